@@ -4,11 +4,11 @@ AM_CPPFLAGS = -I$(srcdir) -D_DEFAULT_SOURCE $(GLIB_CFLAGS) $(JANSSON_CFLAGS) $(P
 # The same objects go into gpusim and into the CUDA runtime, which is a shared library.
 AM_CFLAGS = -std=c11 -O2 -Wall -Wextra -ffp-contract=off -fno-math-errno -fPIC \
 	-fno-semantic-interposition
-LDADD = $(viz_library) libcuda_ref.a libsim.a libisa.a $(VIZ_LIBS) $(PNG_LIBS) $(JANSSON_LIBS) $(GLIB_LIBS) -lm
+LDADD = libfront.a $(viz_library) libcuda_ref.a libsim.a libisa.a $(VIZ_LIBS) $(PNG_LIBS) $(JANSSON_LIBS) $(GLIB_LIBS) -lm
 
 bin_PROGRAMS = gpusim
 gpusim_LDADD = $(LDADD) $(SDL_LIBS) $(EDIT_LIBS) -l:libstdc++.so.6
-noinst_LIBRARIES = libisa.a libsim.a libcuda_ref.a $(viz_library)
+noinst_LIBRARIES = libisa.a libsim.a libfront.a libcuda_ref.a $(viz_library)
 dist_doc_DATA = README.md CHANGELOG.md LICENSE
 EXTRA_DIST = quickstart $(calibrations) $(lane_sources) $(bundled_files) $(test_data) $(viz_tests)
 CLEANFILES = card-answers.txt bundle.xml bundle_data.c $(EXTRA_PROGRAMS)
@@ -36,20 +36,15 @@ endif
 libsim_a_LIBADD = $(lane_objects)
 libsim_a_DEPENDENCIES = $(lane_objects)
 
-# The CUDA runtime. It holds the simulator, and those parts of cli/ that read options and report.
+# The CUDA runtime. It holds the simulator, and front/ to read options and report.
 # The C++ library is there to demangle names, and libdw to find the lines of host code.
 
 runtimeexecdir = $(pkglibdir)
 runtimeexec_PROGRAMS = libgpusim-cudart.so
 libgpusim_cudart_so_SOURCES = $(runtime_sources)
-nodist_libgpusim_cudart_so_SOURCES = cli/hosted.c cli/interrupt.c cli/load.c cli/options.c \
-	cli/reply.c cli/results.c cli/shortage.c cli/simulate.c cli/sources.c cli/stream.c cli/watch.c
-	cli/reply.c cli/results.c cli/simulate.c cli/sources.c cli/stream.c cli/watch.c
-nodist_libgpusim_cudart_so_SOURCES += cli/code.c cli/cuda/cache_folder.c cli/cuda/machine_code.c \
-	cli/cuda/string_list.c cli/cuda/workspace.c
 libgpusim_cudart_so_LDFLAGS = -shared -Wl,-soname,libgpusim-cudart.so -Wl,-Bsymbolic \
 	-Wl,--version-script,$(srcdir)/cudart/exports.map
-libgpusim_cudart_so_LDADD = libsim.a libisa.a $(DW_LIBS) $(JANSSON_LIBS) $(GLIB_LIBS) -l:libstdc++.so.6 -lm
+libgpusim_cudart_so_LDADD = libfront.a libsim.a libisa.a $(DW_LIBS) $(JANSSON_LIBS) $(GLIB_LIBS) -l:libstdc++.so.6 -lm
 EXTRA_DIST += cudart/exports.map
 
 # Programs and machines are embedded, so that they are found from any folder.
@@ -84,7 +79,7 @@ MOSTLYCLEANFILES = $(twin_ptx)
 
 # `gpusim cc` finds the CUDA headers beside the runtime library, here and once it is installed.
 
-nodist_gpusim_SOURCES = folders.c cudart/signature.c
+nodist_gpusim_SOURCES = folders.c
 EXTRA_gpusim_DEPENDENCIES = headers
 EXTRA_DIST += $(nvcc_headers) $(clang_headers) cudart/include
 CLEANFILES += folders.c headers
@@ -253,7 +248,7 @@ distclean-local:
 tidy_sources = $(gpusim_fuzz_SOURCES) $(sanitizer_wrappers) \
 	$(runtime_sources) $(tests_mock_libcuda_so_1_SOURCES) $(gpusim_card_check_SOURCES) \
 	$(libisa_a_SOURCES) $(libsim_a_SOURCES) $(libbaseline_a_SOURCES) $(libcuda_ref_a_SOURCES) \
-	$(libviz_a_SOURCES) $(gpusim_SOURCES) $(gpusim_tests_SOURCES) $(viz_tests) $(gpusim_bench_SOURCES)
+	$(libfront_a_SOURCES) $(libviz_a_SOURCES) $(gpusim_SOURCES) $(gpusim_tests_SOURCES) $(viz_tests) $(gpusim_bench_SOURCES)
 
 tidy:
 	@$(MAKE) $(AM_MAKEFLAGS) $$(printf '%s\n' $(tidy_sources) | sed -n 's/\.c$$/.tidy/p')
@@ -704,6 +699,42 @@ libcuda_ref_a_SOURCES = \
 	cuda_ref/stopwatch.c \
 	cuda_ref/stopwatch.h
 
+libfront_a_SOURCES = \
+	front/code.c \
+	front/code.h \
+	front/cuda/cache_folder.c \
+	front/cuda/cache_folder.h \
+	front/cuda/hosted.c \
+	front/cuda/hosted.h \
+	front/cuda/machine_code.c \
+	front/cuda/machine_code.h \
+	front/cuda/signature.c \
+	front/cuda/signature.h \
+	front/cuda/sources.c \
+	front/cuda/sources.h \
+	front/cuda/string_list.c \
+	front/cuda/string_list.h \
+	front/cuda/workspace.c \
+	front/cuda/workspace.h \
+	front/interrupt.c \
+	front/interrupt.h \
+	front/load.c \
+	front/load.h \
+	front/options.c \
+	front/options.h \
+	front/reply.c \
+	front/reply.h \
+	front/results.c \
+	front/results.h \
+	front/shortage.c \
+	front/shortage.h \
+	front/simulate.c \
+	front/simulate.h \
+	front/stream.c \
+	front/stream.h \
+	front/watch.c \
+	front/watch.h
+
 libviz_a_SOURCES = \
 	viz/box.h \
 	viz/canvas.c \
@@ -809,54 +840,55 @@ libviz_a_SOURCES = \
 	viz/window/window.h
 
 gpusim_SOURCES = \
-	cli/calibrate.c \
-	cli/cc.c \
-	cli/code.c \
-	cli/code.h \
+	cli/cc/build.c \
+	cli/cc/build.h \
+	cli/cc/cache.c \
+	cli/cc/cache.h \
+	cli/cc/child.c \
+	cli/cc/child.h \
+	cli/cc/clang.c \
+	cli/cc/flags.c \
+	cli/cc/flags.def \
+	cli/cc/flags.h \
+	cli/cc/link.c \
+	cli/cc/nvcc.c \
+	cli/cc/rules.c \
+	cli/cc/rules.h \
+	cli/cc/toolchain.c \
+	cli/cc/toolchain.h \
+	cli/cc/unsupported.c \
+	cli/cc/unsupported.h \
 	cli/command.h \
-	cli/compare.c \
+	cli/commands/calibrate.c \
+	cli/commands/cc.c \
+	cli/commands/compare.c \
+	cli/commands/debug.c \
+	cli/commands/demo.c \
+	cli/commands/disasm.c \
+	cli/commands/grade.c \
+	cli/commands/lab.c \
+	cli/commands/list.c \
+	cli/commands/run.c \
+	cli/commands/show.c \
+	cli/commands/sweep.c \
+	cli/commands/validate.c \
+	cli/commands/view.c \
 	cli/compile.c \
+	cli/compile.h \
 	cli/csv_text.c \
 	cli/csv_text.h \
-	cli/cuda/build.c \
-	cli/cuda/build.h \
-	cli/cuda/cache.c \
-	cli/cuda/cache.h \
-	cli/cuda/cache_folder.c \
-	cli/cuda/cache_folder.h \
-	cli/cuda/child.c \
-	cli/cuda/child.h \
-	cli/cuda/clang.c \
 	cli/cuda/commands.h \
 	cli/cuda/compare.c \
 	cli/cuda/disasm.c \
-	cli/cuda/flags.c \
-	cli/cuda/flags.def \
-	cli/cuda/flags.h \
 	cli/cuda/host.c \
 	cli/cuda/host.h \
-	cli/cuda/link.c \
-	cli/cuda/machine_code.c \
-	cli/cuda/machine_code.h \
-	cli/cuda/nvcc.c \
 	cli/cuda/output_match.c \
 	cli/cuda/output_match.h \
-	cli/cuda/rules.c \
-	cli/cuda/rules.h \
 	cli/cuda/run.c \
-	cli/cuda/string_list.c \
-	cli/cuda/string_list.h \
-	cli/cuda/toolchain.c \
-	cli/cuda/toolchain.h \
-	cli/cuda/unsupported.c \
-	cli/cuda/unsupported.h \
-	cli/cuda/workspace.c \
-	cli/cuda/workspace.h \
 	cli/debug/breakpoint.c \
 	cli/debug/breakpoint.h \
 	cli/debug/commands.c \
 	cli/debug/console.c \
-	cli/debug/debug.c \
 	cli/debug/debugger.h \
 	cli/debug/format.c \
 	cli/debug/format.h \
@@ -875,11 +907,8 @@ gpusim_SOURCES = \
 	cli/debug/viewpoint.c \
 	cli/debug/viewpoint.h \
 	cli/debug/warps.c \
-	cli/demo.c \
-	cli/disasm.c \
 	cli/experiment.c \
 	cli/experiment.h \
-	cli/grade.c \
 	cli/grade/bind.c \
 	cli/grade/case.c \
 	cli/grade/cuda.c \
@@ -902,50 +931,24 @@ gpusim_SOURCES = \
 	cli/head_start.h \
 	cli/help.c \
 	cli/help.h \
-	cli/hosted.c \
-	cli/hosted.h \
 	cli/inputs.c \
 	cli/inputs.h \
-	cli/interrupt.c \
-	cli/interrupt.h \
-	cli/lab.c \
-	cli/list.c \
-	cli/load.c \
-	cli/load.h \
 	cli/main.c \
-	cli/options.c \
-	cli/options.h \
 	cli/outputs.c \
 	cli/outputs.h \
 	cli/pictures.c \
 	cli/pictures.h \
 	cli/reference.c \
 	cli/reference.h \
-	cli/reply.c \
-	cli/reply.h \
-	cli/results.c \
-	cli/results.h \
-	cli/run.c \
-	cli/shortage.c \
-	cli/shortage.h \
-	cli/show.c \
-	cli/simulate.c \
-	cli/simulate.h \
-	cli/sources.c \
-	cli/sources.h \
-	cli/stream.c \
-	cli/stream.h \
-	cli/sweep.c \
-	cli/sweep.h \
-	cli/sweep_cuda.c \
-	cli/sweep_export.c \
-	cli/sweep_figures.c \
-	cli/sweep_grid.c \
-	cli/sweep_grid.h \
-	cli/sweep_plot.c \
-	cli/sweep_run.c \
-	cli/sweep_table.c \
-	cli/validate.c \
+	cli/sweep/cuda.c \
+	cli/sweep/export.c \
+	cli/sweep/figures.c \
+	cli/sweep/grid.c \
+	cli/sweep/grid.h \
+	cli/sweep/plot.c \
+	cli/sweep/run.c \
+	cli/sweep/sweep.h \
+	cli/sweep/table.c \
 	cli/validate/cases.c \
 	cli/validate/cuda.c \
 	cli/validate/json.c \
@@ -953,12 +956,9 @@ gpusim_SOURCES = \
 	cli/validate/report.c \
 	cli/validate/run.c \
 	cli/validate/validate.h \
-	cli/view.c \
-	cli/view.h \
-	cli/view_load.c \
-	cli/view_present.c \
-	cli/watch.c \
-	cli/watch.h
+	cli/view/load.c \
+	cli/view/present.c \
+	cli/view/view.h
 
 gpusim_tests_SOURCES = \
 	tests/card_answers_test.c \
@@ -994,6 +994,7 @@ gpusim_tests_SOURCES = \
 	tests/cudart_headers_test.c \
 	tests/cudart_maths_test.c \
 	tests/cudart_runtime_test.c \
+	tests/docs_architecture_test.c \
 	tests/docs_claims_test.c \
 	tests/docs_links_test.c \
 	tests/edge_program.c \
@@ -1271,46 +1272,51 @@ cuda_twins = \
 runtime_sources = \
 	cudart/allocation.c \
 	cudart/allocation.h \
+	cudart/api/copy.c \
+	cudart/api/device.c \
+	cudart/api/device.h \
+	cudart/api/function.c \
+	cudart/api/launch_calls.c \
+	cudart/api/memory.c \
+	cudart/api/per_thread.c \
+	cudart/api/properties.c \
+	cudart/api/stream.c \
+	cudart/api/stream.h \
+	cudart/api/unsupported.c \
 	cudart/attributes.def \
-	cudart/caller.c \
-	cudart/caller.h \
-	cudart/checks.c \
-	cudart/checks.h \
-	cudart/copy.c \
+	cudart/check/caller.c \
+	cudart/check/caller.h \
+	cudart/check/checks.c \
+	cudart/check/checks.h \
+	cudart/check/footprint.c \
+	cudart/check/footprint.h \
+	cudart/check/guard.c \
+	cudart/check/guard.h \
+	cudart/check/heap.c \
+	cudart/check/heap.h \
+	cudart/check/naming.c \
+	cudart/check/naming.h \
+	cudart/check/order.c \
+	cudart/check/order.h \
+	cudart/check/stray.c \
+	cudart/check/stray.h \
 	cudart/cuda_api.h \
-	cudart/device.c \
-	cudart/device.h \
 	cudart/device_properties.h \
 	cudart/elf.c \
 	cudart/elf.h \
 	cudart/errors.def \
 	cudart/fatbin.c \
 	cudart/fatbin.h \
-	cudart/footprint.c \
-	cudart/footprint.h \
-	cudart/function.c \
-	cudart/guard.c \
-	cudart/guard.h \
-	cudart/heap.c \
-	cudart/heap.h \
 	cudart/host_clock.c \
 	cudart/host_clock.h \
 	cudart/launch.c \
 	cudart/launch.h \
-	cudart/launch_calls.c \
-	cudart/memory.c \
 	cudart/module.c \
 	cudart/module.h \
-	cudart/naming.c \
-	cudart/naming.h \
-	cudart/order.c \
-	cudart/order.h \
 	cudart/pages.c \
 	cudart/pages.h \
-	cudart/per_thread.c \
 	cudart/pick.c \
 	cudart/pick.h \
-	cudart/properties.c \
 	cudart/runtime.c \
 	cudart/runtime.h \
 	cudart/schedule.c \
@@ -1318,14 +1324,7 @@ runtime_sources = \
 	cudart/session.c \
 	cudart/session.h \
 	cudart/shape.c \
-	cudart/shape.h \
-	cudart/signature.c \
-	cudart/signature.h \
-	cudart/stray.c \
-	cudart/stray.h \
-	cudart/stream.c \
-	cudart/stream.h \
-	cudart/unsupported.c
+	cudart/shape.h
 
 clang_headers = \
 	cudart/include/builtin_types.h \

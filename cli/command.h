@@ -1,8 +1,8 @@
 // A command fills in a Reply, and main() prints it: so every path gives one report or one object.
 #pragma once
 
-#include "cli/options.h"
-#include "cli/reply.h"
+#include "front/options.h"
+#include "front/reply.h"
 
 typedef struct {
     const char *name;

@@ -1,8 +1,8 @@
-// A .s program by the road that it takes to a card: written as PTX, and read back from that or from
-// what ptxas makes of it. Each launch then passes what the card's would.
-#include "cli/code.h"
-#include "cli/cuda/machine_code.h"
-#include "cudart/signature.h"
+#include "cli/compile.h"
+
+#include "front/cuda/machine_code.h"
+#include "front/cuda/signature.h"
+#include "front/options.h"
 #include "isa/ptx/write.h"
 #include "sim/exec/memory.h"
 

@@ -1,9 +1,10 @@
 #include "cli/experiment.h"
 
-#include "cli/code.h"
+#include "cli/compile.h"
 #include "cli/cuda/commands.h"
 #include "cli/inputs.h"
 #include "cli/outputs.h"
+#include "front/code.h"
 #include "sim/analysis/profile.h"
 #include "sim/ini.h"
 
@@ -189,6 +190,14 @@ Experiment *experiment_on_gpu(const char *file, const Machine *gpu, const Option
                    compile_each(experiment, ARCH_GPU, code, diagnostics)
                ? g_steal_pointer(&experiment)
                : NULL;
+}
+
+Watch *experiment_watch(const Experiment *experiment, const Options *options, Reply *reply) {
+    WatchedRun runs[MAX_OUTCOMES];
+    for (unsigned i = 0; i < experiment->run_count; i++)
+        runs[i] = (WatchedRun){experiment->programs[experiment->runs[i].program].program,
+                               experiment->runs[i].machine};
+    return watch_new(runs, experiment->run_count, &experiment->run_options, options, reply);
 }
 
 void experiment_free(Experiment *experiment) {

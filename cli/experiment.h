@@ -1,8 +1,8 @@
 // What the options ask to have simulated: which program runs on which machine.
 #pragma once
 
-#include "cli/load.h"
-#include "cli/reply.h"
+#include "front/load.h"
+#include "front/watch.h"
 #include "sim/analysis/report.h"
 
 #define EXPERIMENT_OPTIONS                                                                         \
@@ -31,6 +31,9 @@ Experiment *experiment_new(const char *file, const Options *options, Reply *repl
 // Likewise for one program, on a GPU that has been chosen already, and from code_to_compare().
 Experiment *experiment_on_gpu(const char *file, const Machine *gpu, const Options *options,
                               Reply *reply);
+
+// watch_new() for its runs.
+Watch *experiment_watch(const Experiment *experiment, const Options *options, Reply *reply);
 
 void experiment_free(Experiment *experiment);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Experiment, experiment_free)

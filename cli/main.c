@@ -1,8 +1,8 @@
 // Finds the command, runs it, and prints its reply.
 #include "cli/command.h"
 #include "cli/help.h"
-#include "cli/interrupt.h"
-#include "cli/shortage.h"
+#include "front/interrupt.h"
+#include "front/shortage.h"
 #include "isa/text.h"
 #include "sim/bundle.h"
 

@@ -1,7 +1,7 @@
 #include "cli/outputs.h"
 
 #include "cli/inputs.h"
-#include "cli/interrupt.h"
+#include "front/interrupt.h"
 #include "sim/data/data.h"
 
 #include <errno.h>

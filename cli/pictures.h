@@ -1,7 +1,7 @@
 // The options of any command that draws.
 #pragma once
 
-#include "cli/options.h"
+#include "front/options.h"
 #include "viz/picture.h"
 
 #define PICTURE_OPTIONS (TAKES(THEME) | TAKES(SIZE))

@@ -1,8 +1,8 @@
 #include "cli/reference.h"
 
-#include "cli/load.h"
-#include "cli/stream.h"
 #include "cuda_ref/card_machine.h"
+#include "front/load.h"
+#include "front/stream.h"
 #include "isa/text.h"
 #include "sim/analysis/report.h"
 #include "sim/ini.h"

@@ -2,10 +2,10 @@
 // recording.
 #pragma once
 
-#include "cli/options.h"
-#include "cli/reply.h"
 #include "cuda_ref/accuracy.h"
 #include "cuda_ref/measure.h"
+#include "front/options.h"
+#include "front/reply.h"
 #include "sim/analysis/wording.h"
 
 #define REFERENCE_OPTIONS (TAKES(GPU) | TAKES(SET) | TAKES(MEASURED) | TAKES(SAVE))

@@ -1,7 +1,7 @@
 #define _GNU_SOURCE // for memfd_create()
 #include "cudart/allocation.h"
 
-#include "cudart/checks.h"
+#include "cudart/check/checks.h"
 #include "cudart/pages.h"
 #include "sim/host_memory.h"
 

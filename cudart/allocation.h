@@ -2,7 +2,7 @@
 // apart that a stray one still names the allocation that it came from.
 #pragma once
 
-#include "cudart/caller.h"
+#include "cudart/check/caller.h"
 #include "cudart/runtime.h"
 
 typedef enum {

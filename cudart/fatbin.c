@@ -1,6 +1,6 @@
 #include "cudart/fatbin.h"
 
-#include "cli/cuda/machine_code.h"
+#include "front/cuda/machine_code.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,11 +1,11 @@
 #include "cudart/launch.h"
 
-#include "cudart/checks.h"
+#include "cudart/api/stream.h"
+#include "cudart/check/checks.h"
+#include "cudart/check/stray.h"
 #include "cudart/pages.h"
 #include "cudart/pick.h"
 #include "cudart/session.h"
-#include "cudart/stray.h"
-#include "cudart/stream.h"
 #include "sim/gpu/occupancy.h"
 
 #include <inttypes.h>

@@ -1,10 +1,10 @@
 #include "cudart/module.h"
 
-#include "cli/cuda/machine_code.h"
-#include "cli/hosted.h"
 #include "cudart/fatbin.h"
 #include "cudart/pages.h"
 #include "cudart/session.h"
+#include "front/cuda/hosted.h"
+#include "front/cuda/machine_code.h"
 
 #include <stdlib.h>
 #include <string.h>

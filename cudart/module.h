@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cudart/allocation.h"
-#include "cudart/signature.h"
+#include "front/cuda/signature.h"
 #include "isa/ptx/module.h"
 
 // A __global__ function.

@@ -1,9 +1,9 @@
 #include "cudart/pick.h"
 
-#include "cli/hosted.h"
 #include "cudart/launch.h"
 #include "cudart/session.h"
 #include "cudart/shape.h"
+#include "front/cuda/hosted.h"
 #include "sim/analysis/wording.h"
 #include "sim/capture.h"
 #include "sim/sparse.h"

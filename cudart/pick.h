@@ -1,8 +1,8 @@
 // --kernel and --launch: saving one launch, with the memory that it can reach, as an ordinary job.
 #pragma once
 
-#include "cli/options.h"
 #include "cudart/module.h"
+#include "front/options.h"
 
 bool pick_read(const Options *options, Diagnostics *diagnostics);
 bool pick_wanted(void);

@@ -1,9 +1,9 @@
 #include "cudart/runtime.h"
 
-#include "cudart/device.h"
-#include "cudart/guard.h"
+#include "cudart/api/device.h"
+#include "cudart/check/guard.h"
+#include "cudart/check/naming.h"
 #include "cudart/module.h"
-#include "cudart/naming.h"
 #include "cudart/schedule.h"
 #include "cudart/session.h"
 

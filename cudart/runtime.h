@@ -3,9 +3,9 @@
 // the simulator this library keeps its state in globals.
 #pragma once
 
-#include "cli/reply.h"
-#include "cli/sources.h"
 #include "cudart/cuda_api.h"
+#include "front/cuda/sources.h"
+#include "front/reply.h"
 #include "sim/live.h"
 
 enum { LIMIT_KINDS = cudaLimitPersistingL2CacheSize + 1 };

@@ -1,20 +1,21 @@
 #define _GNU_SOURCE // for program_invocation_name
 #include "cudart/session.h"
 
-#include "cli/code.h"
-#include "cli/hosted.h"
-#include "cli/interrupt.h"
-#include "cli/results.h"
-#include "cli/shortage.h"
-#include "cli/simulate.h"
 #include "cudart/allocation.h"
-#include "cudart/checks.h"
-#include "cudart/guard.h"
+#include "cudart/check/checks.h"
+#include "cudart/check/guard.h"
+#include "cudart/check/stray.h"
 #include "cudart/host_clock.h"
 #include "cudart/pages.h"
 #include "cudart/pick.h"
 #include "cudart/schedule.h"
-#include "cudart/stray.h"
+#include "front/code.h"
+#include "front/cuda/hosted.h"
+#include "front/interrupt.h"
+#include "front/load.h"
+#include "front/results.h"
+#include "front/shortage.h"
+#include "front/simulate.h"
 #include "sim/analysis/wording.h"
 
 #include <errno.h>
@@ -28,7 +29,7 @@ enum { CRASH_REPORT_SECONDS = 10 };
 
 static struct {
     Options options;
-    Experiment experiment;
+    RunOptions run_options;
     Watch *watch;
     pid_t process; // that is to report; a child that it forks is not
     bool simulating, unfinished;
@@ -191,26 +192,24 @@ static bool read_options(Reply *reply) {
                         &runtime.machine, diagnostics) &&
            apply_settings(&runtime.machine, options, diagnostics) &&
            code_for_cuda(options, &runtime.machine, &runtime.code, diagnostics) &&
-           run_options_read(options, &session.experiment.run_options, diagnostics) &&
+           run_options_read(options, &session.run_options, diagnostics) &&
            pick_read(options, diagnostics);
 }
 
 static bool begin_run(Reply *reply) {
-    Experiment *experiment = &session.experiment;
+    RunOptions *run_options = &session.run_options;
     if (pick_wanted())
-        experiment->run_options.timing = TIMED_OFF;
-    experiment->run_options.warp_size = runtime.machine.gpu.warp_size;
-    runtime.live = live_new(program_invocation_name, &runtime.machine, &experiment->run_options);
+        run_options->timing = TIMED_OFF;
+    run_options->warp_size = runtime.machine.gpu.warp_size;
+    runtime.live = live_new(program_invocation_name, &runtime.machine, run_options);
     runtime.sources = sources_new(live_program(runtime.live));
     if (g_getenv(SOURCE_VARIABLE))
         sources_add(runtime.sources, g_getenv(SOURCE_VARIABLE), g_getenv(BUNDLED_VARIABLE));
-    experiment->programs[0].program = live_program(runtime.live);
-    experiment->runs[0].machine = &runtime.machine;
-    experiment->program_count = experiment->run_count = 1;
-    session.watch = watch_new(experiment, &session.options, reply);
+    WatchedRun run = {live_program(runtime.live), &runtime.machine};
+    session.watch = watch_new(&run, 1, run_options, &session.options, reply);
     if (session.watch)
         live_observe(runtime.live, watch_begin_run(session.watch, 0));
-    runtime.checks = experiment->run_options.check;
+    runtime.checks = run_options->check;
     checks_begin();
     live_explain_strays(runtime.live, stray_in_kernel);
     return session.watch != NULL;

@@ -1,5 +1,5 @@
 // `gpusim cc`: nvcc's flags, a course's Makefile with each compiler, and what is refused.
-#include "cli/cuda/flags.h"
+#include "cli/cc/flags.h"
 #include "tests/cuda_course.h"
 
 #include <string.h>

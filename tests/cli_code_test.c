@@ -1,5 +1,5 @@
 // --code: which form of a kernel runs, with NVIDIA's tools, without them, and when they fail.
-#include "cli/cuda/machine_code.h"
+#include "front/cuda/machine_code.h"
 #include "tests/cuda_course.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 // The man page and bash's completion, against the tables and files that they come from.
-#include "cli/options.h"
+#include "front/options.h"
 #include "sim/bundle.h"
 #include "tests/command.h"
 #include "tests/test.h"

@@ -1,5 +1,5 @@
 // The seeded CUDA bugs of tests/data/bugs, and what gpusim says of each.
-#include "cli/cuda/machine_code.h"
+#include "front/cuda/machine_code.h"
 #include "tests/cuda_course.h"
 
 #include <string.h>

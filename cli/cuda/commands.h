@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/cuda/host.h"
-#include "cli/load.h"
+#include "front/load.h"
 #include "sim/bundle.h"
 #include "sim/job.h"
 

@@ -1,8 +1,8 @@
 // gpusim compare, for a CUDA program: one build runs on the simulator, and another on the card.
 #include "cli/cuda/commands.h"
 #include "cli/cuda/output_match.h"
-#include "cli/interrupt.h"
 #include "cli/reference.h"
+#include "front/interrupt.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,10 +1,10 @@
 // gpusim disasm, for a CUDA program: its kernels under their source lines, as PTX and SASS or in
 // gpusim's ISA.
-#include "cli/code.h"
 #include "cli/cuda/commands.h"
-#include "cli/cuda/machine_code.h"
-#include "cli/interrupt.h"
-#include "cli/sources.h"
+#include "front/code.h"
+#include "front/cuda/machine_code.h"
+#include "front/cuda/sources.h"
+#include "front/interrupt.h"
 #include "isa/disassemble.h"
 #include "isa/ptx/module.h"
 

@@ -1,8 +1,8 @@
 #include "cli/cuda/host.h"
 
-#include "cli/cuda/cache.h"
-#include "cli/hosted.h"
-#include "cli/interrupt.h"
+#include "cli/cc/cache.h"
+#include "front/cuda/hosted.h"
+#include "front/interrupt.h"
 #include "sim/bundle.h"
 
 #include <signal.h>

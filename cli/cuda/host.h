@@ -1,11 +1,11 @@
 // A .cu file given to a command: building it, and running its host code.
 #pragma once
 
-#include "cli/cuda/build.h"
-#include "cli/cuda/child.h"
-#include "cli/options.h"
-#include "cli/reply.h"
+#include "cli/cc/build.h"
+#include "cli/cc/child.h"
 #include "cuda_ref/card.h"
+#include "front/options.h"
+#include "front/reply.h"
 #include "sim/bundle.h"
 #include "sim/machine.h"
 

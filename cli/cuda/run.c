@@ -1,10 +1,10 @@
 // The three ways to run a CUDA program: whole, for its figures alone, and up to one launch.
-#include "cli/code.h"
 #include "cli/cuda/commands.h"
 #include "cli/experiment.h"
-#include "cli/hosted.h"
-#include "cli/interrupt.h"
-#include "cli/watch.h"
+#include "front/code.h"
+#include "front/cuda/hosted.h"
+#include "front/interrupt.h"
+#include "front/watch.h"
 #include "sim/bundle.h"
 #include "sim/capture.h"
 

@@ -1,6 +1,6 @@
 // Where commands come from: a terminal, through libedit, or a pipe or a file.
 #include "cli/debug/debugger.h"
-#include "cli/interrupt.h"
+#include "front/interrupt.h"
 #include "isa/text.h"
 
 #include <histedit.h>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cli/debug/format.h"
-#include "cli/options.h"
+#include "front/options.h"
 #include "sim/playback/sweep.h"
 
 typedef enum {

@@ -1,6 +1,6 @@
 #include "cli/debug/format.h"
 
-#include "cli/options.h"
+#include "front/options.h"
 #include "isa/operator.h"
 
 #include <inttypes.h>

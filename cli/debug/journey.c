@@ -1,6 +1,6 @@
 #include "cli/debug/journey.h"
 
-#include "cli/interrupt.h"
+#include "front/interrupt.h"
 
 // A hit's reason is one of these, or a breakpoint's place in the list after them.
 enum { REASON_STEP, REASON_GUARDED_STEP, REASON_EXIT, FIRST_BREAKPOINT };

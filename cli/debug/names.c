@@ -1,6 +1,6 @@
 #include "cli/debug/names.h"
 
-#include "cli/options.h"
+#include "front/options.h"
 #include "isa/asm/lexer.h"
 #include "isa/location.h"
 #include "isa/text.h"

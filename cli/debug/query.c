@@ -1,6 +1,6 @@
 #include "cli/debug/query.h"
 
-#include "cli/options.h"
+#include "front/options.h"
 #include "isa/asm/expression.h"
 #include "isa/operator.h"
 

@@ -2,7 +2,7 @@
 // arguments. The launches are the specification's, or the submission's own `// .launch` comments.
 #include "cli/grade/cuda.h"
 
-#include "cudart/signature.h"
+#include "front/cuda/signature.h"
 #include "isa/asm/number.h"
 #include "isa/graded.h"
 #include "sim/exec/memory.h"

@@ -1,7 +1,7 @@
 // One case of a specification: its options, machine and data.
-#include "cli/cuda/string_list.h"
 #include "cli/grade/spec.h"
 #include "cli/inputs.h"
+#include "front/cuda/string_list.h"
 #include "sim/bundle.h"
 #include "sim/ini.h"
 

@@ -2,7 +2,7 @@
 // program that could run.
 #pragma once
 
-#include "cli/cuda/build.h"
+#include "cli/cc/build.h"
 #include "cli/grade/spec.h"
 #include "isa/ptx/module.h"
 

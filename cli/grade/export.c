@@ -2,7 +2,7 @@
 #include "cli/csv_text.h"
 #include "cli/grade/mark.h"
 #include "cli/grade/report.h"
-#include "cli/stream.h"
+#include "front/stream.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "cli/grade/pool.h"
 
-#include "cli/cuda/workspace.h"
 #include "cli/grade/mark.h"
-#include "cli/interrupt.h"
+#include "front/cuda/workspace.h"
+#include "front/interrupt.h"
 #include "sim/bundle.h"
 
 #include <errno.h>

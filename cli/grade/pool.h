@@ -2,7 +2,7 @@
 // fails alone. The limits are on work, never on the wall clock, so a busy host changes no grade.
 #pragma once
 
-#include "cli/cuda/toolchain.h"
+#include "cli/cc/toolchain.h"
 #include "cli/grade/roster.h"
 #include "cli/grade/spec.h"
 

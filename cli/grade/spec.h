@@ -2,8 +2,8 @@
 // earn points. docs/grading.md has its format.
 #pragma once
 
-#include "cli/load.h"
-#include "cli/reply.h"
+#include "front/load.h"
+#include "front/reply.h"
 
 // What a .grade or .case line may give, as the command line may.
 #define CASE_OPTIONS                                                                               \

@@ -1,8 +1,9 @@
 // Workers simulate the cases. A card is timed by this thread alone, and only between batches of
 // them, since a busy host would slow its copies.
-#include "cli/code.h"
-#include "cli/interrupt.h"
+#include "cli/compile.h"
 #include "cli/validate/validate.h"
+#include "front/code.h"
+#include "front/interrupt.h"
 #include "sim/analysis/code.h"
 
 #include <stdio.h>

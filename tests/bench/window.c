@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #if HAVE_VIZ
-#include "cli/view.h"
+#include "cli/view/view.h"
 #include "tests/viz/screen.h"
 #include "viz/frame/parts.h"
 

@@ -1,6 +1,6 @@
 #include "tests/viz/audience.h"
 
-#include "cli/view.h"
+#include "cli/view/view.h"
 
 #include <string.h>
 

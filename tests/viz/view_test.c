@@ -1,5 +1,5 @@
 // gpusim view, with no display: snapshots, films and refusals.
-#include "cli/view.h"
+#include "cli/view/view.h"
 #include "sim/analysis/wording.h"
 #include "tests/command.h"
 #include "tests/test.h"

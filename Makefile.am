@@ -1,21 +1,28 @@
-AM_CPPFLAGS = -I$(srcdir) -D_DEFAULT_SOURCE $(GLIB_CFLAGS) $(JANSSON_CFLAGS) $(PNG_CFLAGS) \
-	$(VIZ_CFLAGS) $(SDL_CFLAGS)
-# Results are the same bits on every host only if the compiler never fuses a multiply and an add.
-# The same objects go into gpusim and into the CUDA runtime, which is a shared library.
-AM_CFLAGS = -std=c11 -O2 -Wall -Wextra -ffp-contract=off -fno-math-errno -fPIC \
-	-fno-semantic-interposition
-LDADD = libfront.a $(viz_library) libcuda_ref.a libsim.a libisa.a $(VIZ_LIBS) $(PNG_LIBS) $(JANSSON_LIBS) $(GLIB_LIBS) -lm
+# gpusim
 
-bin_PROGRAMS = gpusim
-gpusim_LDADD = $(LDADD) $(SDL_LIBS) $(EDIT_LIBS) -l:libstdc++.so.6
-noinst_LIBRARIES = libisa.a libsim.a libfront.a libcuda_ref.a $(viz_library)
-dist_doc_DATA = README.md CHANGELOG.md LICENSE
-EXTRA_DIST = quickstart $(calibrations) $(lane_sources) $(bundled_files) $(test_data) $(viz_tests)
-CLEANFILES = card-answers.txt bundle.xml bundle_data.c $(EXTRA_PROGRAMS)
+AM_CPPFLAGS = -I$(srcdir) -D_DEFAULT_SOURCE $(GLIB_CFLAGS) $(JANSSON_CFLAGS) $(PNG_CFLAGS) \
+	$(VIZ_CFLAGS) $(SDL_CFLAGS) $(EDIT_CFLAGS) $(DW_CFLAGS)
+# Results are the same bits on every host only if the compiler never fuses a multiply and an add,
+# and char has one sign. The same objects go into gpusim and the CUDA runtime, a shared library.
+AM_CFLAGS = -std=c11 -O2 -Wall -Wextra -ffp-contract=off -fno-math-errno -fPIC
+if !X86
+AM_CFLAGS += -fsigned-char
+endif
+if !MACH_O
+AM_CFLAGS += -fno-semantic-interposition
+endif
 
 if HAVE_VIZ
 viz_library = libviz.a
 endif
+noinst_LIBRARIES = libisa.a libsim.a libfront.a libcuda_ref.a $(viz_library)
+core_libraries = libsim.a libisa.a $(JANSSON_LIBS) $(GLIB_LIBS) $(DEMANGLE_LIBS) -lm
+LDADD = libfront.a $(viz_library) libcuda_ref.a $(core_libraries) $(VIZ_LIBS) $(PNG_LIBS)
+
+bin_PROGRAMS = gpusim
+gpusim_LDADD = $(LDADD) $(SDL_LIBS) $(EDIT_LIBS)
+EXTRA_DIST = quickstart
+CLEANFILES = $(EXTRA_PROGRAMS)
 
 # The lane loops are compiled once for each set of host vector instructions, and one is picked at
 # start-up. These libraries only carry the flags: their objects go into libsim.a.
@@ -35,27 +42,30 @@ lane_objects += $(libavx2_a_OBJECTS) $(libavx512_a_OBJECTS)
 endif
 libsim_a_LIBADD = $(lane_objects)
 libsim_a_DEPENDENCIES = $(lane_objects)
+EXTRA_DIST += $(lane_sources)
 
 # The CUDA runtime. It holds the simulator, and front/ to read options and report.
-# The C++ library is there to demangle names, and libdw to find the lines of host code.
+# Apple's linker finds it by this name too, and binds its symbols within it unasked.
 
 runtimeexecdir = $(pkglibdir)
 runtimeexec_PROGRAMS = libgpusim-cudart.so
 libgpusim_cudart_so_SOURCES = $(runtime_sources)
+libgpusim_cudart_so_LDADD = libfront.a $(core_libraries) $(DW_LIBS)
+if MACH_O
+libgpusim_cudart_so_LDFLAGS = -shared -Wl,-install_name,@rpath/libgpusim-cudart.so
+else
 libgpusim_cudart_so_LDFLAGS = -shared -Wl,-soname,libgpusim-cudart.so -Wl,-Bsymbolic \
 	-Wl,--version-script,$(srcdir)/cudart/exports.map
-libgpusim_cudart_so_LDADD = libfront.a libsim.a libisa.a $(DW_LIBS) $(JANSSON_LIBS) $(GLIB_LIBS) -l:libstdc++.so.6 -lm
+endif
 EXTRA_DIST += cudart/exports.map
 
 # Programs and machines are embedded, so that they are found from any folder.
 
-bundled_files = $(bundled_programs) $(bundled_machines) $(bundled_recordings) $(bundled_microbenchmarks) $(cuda_twins)
-bundled_files += $(bundled_tours)
-bundled_files += $(bundled_labs)
-EXTRA_DIST += $(lab_solutions)
-bundled_files += $(bundled_cases)
-EXTRA_DIST += cuda_ref/cases/.clang-format
+bundled_files = $(bundled_programs) $(bundled_machines) $(bundled_recordings) \
+	$(bundled_microbenchmarks) $(cuda_twins) $(bundled_tours) $(bundled_labs) $(bundled_cases)
 nodist_libsim_a_SOURCES = bundle_data.c
+EXTRA_DIST += $(bundled_files) $(lab_solutions) $(calibrations) cuda_ref/cases/.clang-format
+CLEANFILES += bundle.xml bundle_data.c
 
 bundle.xml: Makefile
 	$(AM_V_GEN){ echo '<gresources><gresource prefix="/">'; \
@@ -79,28 +89,33 @@ MOSTLYCLEANFILES = $(twin_ptx)
 
 # `gpusim cc` finds the CUDA headers beside the runtime library, here and once it is installed.
 
+cuda_headers = $(nvcc_headers) $(clang_headers) \
+	cudart/attributes.def cudart/cuda_api.h cudart/device_properties.h cudart/errors.def
 nodist_gpusim_SOURCES = folders.c
 EXTRA_gpusim_DEPENDENCIES = headers
-EXTRA_DIST += $(nvcc_headers) $(clang_headers) cudart/include
+EXTRA_DIST += $(cuda_headers)
 CLEANFILES += folders.c headers
 
 folders.c: Makefile
-	$(AM_V_GEN)echo 'const char installed_library_folder[] = "$(pkglibdir)";' > $@
+	$(AM_V_GEN)printf 'const char installed_%s_folder[] = "%s";\n' \
+	  program "$(bindir)" library "$(pkglibdir)" > $@
 
 headers:
-	$(AM_V_GEN)ln -sfn '$(abs_srcdir)/cudart' $@
+	$(AM_V_GEN)ln -sfn "$(abs_srcdir)/cudart" $@
 
-install-data-local: headers
-	cd headers && find . -name '*.h' -o -name '*.def' -o -name '*.cu' -o -path '*/cuda/*' | \
-	while read -r file; do \
-	  $(INSTALL_DATA) -D $$file '$(DESTDIR)$(pkglibdir)/headers/'$$file || exit 1; done
+install-data-local:
+	@for file in $(cuda_headers); do \
+	  to="$(DESTDIR)$(pkglibdir)/headers/$${file#cudart/}"; \
+	  $(MKDIR_P) "$${to%/*}" && $(INSTALL_DATA) $(srcdir)/$$file "$$to" || exit 1; done
 
 uninstall-local:
-	rm -rf '$(DESTDIR)$(pkglibdir)/headers'
+	rm -rf "$(DESTDIR)$(pkglibdir)/headers"
 
-# The manual. gpusim prints its own man page, so a build for another processor goes without.
+# The manual, with the labs that it links to but not their solutions. gpusim prints its own man
+# page, so a build for another processor goes without.
 
-nobase_dist_doc_DATA = $(manual_pages) examples/sweep.ipynb
+dist_doc_DATA = README.md CHANGELOG.md LICENSE
+nobase_dist_doc_DATA = $(manual_pages) $(bundled_labs) examples/sweep.ipynb
 if NATIVE
 man1_MANS = gpusim.1
 endif
@@ -110,11 +125,32 @@ EXTRA_DIST += cli/completion.bash
 CLEANFILES += gpusim.1 completion/gpusim
 
 gpusim.1: gpusim$(EXEEXT) Makefile
-	$(AM_V_GEN)./gpusim$(EXEEXT) help man > $@.tmp && sed 's|[@]docdir@|$(docdir)|' $@.tmp > $@
+	$(AM_V_GEN)./gpusim$(EXEEXT) help man > $@.tmp && sed "s|[@]docdir@|$(docdir)|" $@.tmp > $@
 	@rm $@.tmp
 
 completion/gpusim: cli/completion.bash
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && cp $(srcdir)/cli/completion.bash $@
+
+# `make deb` builds a Debian package from the release's files. Whoever runs it is its maintainer.
+
+EXTRA_DIST += .devcontainer/devcontainer.json .packaging/debian
+deb_source = deb/$(distdir)
+
+deb:
+	@command -v dh > /dev/null || \
+	  { echo 'A package needs debhelper: sudo apt install debhelper'; exit 1; }
+	rm -rf deb && $(MKDIR_P) deb && $(MAKE) $(AM_MAKEFLAGS) distdir distdir=$(deb_source)
+	cd $(deb_source) && cp -R .packaging/debian . && \
+	maintainer="$${DEBFULLNAME:-$$(id -un)} <$${DEBEMAIL:-$$(id -un)@$$(uname -n)}>" && \
+	{ echo 'Source: $(PACKAGE)'; echo "Maintainer: $$maintainer"; cat debian/control.in; } \
+	  > debian/control && \
+	printf '%s\n\n  * See CHANGELOG.md.\n\n -- %s  %s\n' '$(PACKAGE) ($(VERSION)) unstable; urgency=medium' \
+	  "$$maintainer" "$$(date -R)" > debian/changelog && \
+	unset MAKEFLAGS MAKELEVEL && dpkg-buildpackage --build=binary --no-sign
+	mv deb/$(PACKAGE)_*.deb . && rm -rf deb
+
+CLEANFILES += $(PACKAGE)_*.deb
+.PHONY: deb
 
 # `make check WORDS=cache` and `make bench WORDS=h100` run only what matches.
 
@@ -124,11 +160,28 @@ test_cppflags = $(AM_CPPFLAGS) $(CUNIT_CFLAGS) -DSOURCE_DIR='"$(abs_srcdir)"' \
 
 EXTRA_PROGRAMS = gpusim-tests gpusim-bench gpusim-card-check tests/mock/libcuda.so.1
 gpusim_tests_CPPFLAGS = $(test_cppflags)
-gpusim_tests_LDADD = libcli.a $(LDADD) $(CUNIT_LIBS) -l:libstdc++.so.6
-gpusim_bench_LDADD = libcli.a $(LDADD) -l:libstdc++.so.6
+gpusim_tests_LDADD = libcli.a $(LDADD) $(CUNIT_LIBS)
+nodist_gpusim_tests_SOURCES = $(fuzz_targets)
+if HAVE_VIZ
+nodist_gpusim_tests_SOURCES += $(viz_tests)
+endif
+EXTRA_DIST += $(test_data) $(viz_tests)
+
+gpusim_bench_LDADD = libcli.a $(LDADD)
 gpusim_bench_CPPFLAGS = $(test_cppflags)
 gpusim_bench_CFLAGS = $(AM_CFLAGS) -O3
 nodist_gpusim_bench_SOURCES = tests/command.c tests/grade_class.c tests/viz/screen.c
+
+if HAVE_CUNIT
+check-local: gpusim-tests$(EXEEXT)
+	@./gpusim-tests $(WORDS)
+else
+check-local:
+	@echo 'The tests need CUnit (Debian: libcunit1-dev). Install it and configure again.'; exit 1
+endif
+
+bench: gpusim$(EXEEXT) libgpusim-cudart.so$(EXEEXT) gpusim-bench$(EXEEXT)
+	@./gpusim-bench $(WORDS)
 
 # So that tests of the window can load settings as the command does.
 EXTRA_LIBRARIES += libcli.a
@@ -139,8 +192,11 @@ libcli_a_DEPENDENCIES = $(gpusim_OBJECTS)
 
 # A stand-in for NVIDIA's driver, so that the code which talks to a card is tested without one.
 tests_mock_libcuda_so_1_SOURCES = tests/mock/libcuda.c
-tests_mock_libcuda_so_1_CFLAGS = $(AM_CFLAGS) -fPIC
-tests_mock_libcuda_so_1_LDFLAGS = -shared -Wl,-soname,libcuda.so.1
+tests_mock_libcuda_so_1_CFLAGS = $(AM_CFLAGS)
+tests_mock_libcuda_so_1_LDFLAGS = -shared
+if !MACH_O
+tests_mock_libcuda_so_1_LDFLAGS += -Wl,-soname,libcuda.so.1
+endif
 tests_mock_libcuda_so_1_LDADD = $(GLIB_LIBS)
 EXTRA_gpusim_tests_DEPENDENCIES = tests/mock/libcuda.so.1$(EXEEXT)
 
@@ -152,28 +208,14 @@ nodist_gpusim_card_check_SOURCES = tests/card_cases.c tests/edge_program.c \
 check-card: gpusim-card-check$(EXEEXT)
 	@./gpusim-card-check $(WORDS) > card-answers.txt
 
-nodist_gpusim_tests_SOURCES = $(fuzz_targets)
+CLEANFILES += card-answers.txt
+
 # `make check-bugs` needs a real GPU and compute-sanitizer; see docs/bugs.md.
 check-bugs: gpusim$(EXEEXT) libgpusim-cudart.so$(EXEEXT)
 	@$(SHELL) $(srcdir)/tests/data/bugs/sanitize.sh sanitized ./gpusim$(EXEEXT)
 
 mostlyclean-local:
 	rm -rf sanitized
-
-if HAVE_VIZ
-nodist_gpusim_tests_SOURCES += $(viz_tests)
-endif
-
-if HAVE_CUNIT
-check-local: gpusim$(EXEEXT) libgpusim-cudart.so$(EXEEXT) gpusim-tests$(EXEEXT)
-	@./gpusim-tests $(WORDS)
-else
-check-local:
-	@echo 'The tests need CUnit (Debian: libcunit1-dev). Install it and configure again.'; exit 1
-endif
-
-bench: gpusim$(EXEEXT) libgpusim-cudart.so$(EXEEXT) gpusim-bench$(EXEEXT)
-	@./gpusim-bench $(WORDS)
 
 # The sanitizers' builds each have a folder inside this one. The first needs clang.
 # `make fuzz WORDS=ptx FUZZ_SECONDS=600` gives each target that is named so much CPU time.
@@ -236,7 +278,7 @@ check-threads: threads/wrappers.o
 	  threads/gpusim-tests $(threaded_tests)
 
 clean-local:
-	rm -rf sanitized threads fuzz-*.log
+	rm -rf deb sanitized threads fuzz-*.log
 
 distclean-local:
 	rm -rf fuzzing
@@ -726,6 +768,8 @@ libfront_a_SOURCES = \
 	front/reply.h \
 	front/results.c \
 	front/results.h \
+	front/self.c \
+	front/self.h \
 	front/shortage.c \
 	front/shortage.h \
 	front/simulate.c \
@@ -1004,6 +1048,7 @@ gpusim_tests_SOURCES = \
 	tests/fuzz_test.c \
 	tests/grade_class.c \
 	tests/grade_class.h \
+	tests/install_test.c \
 	tests/isa_asm_code_test.c \
 	tests/isa_asm_directives_test.c \
 	tests/isa_asm_errors_test.c \
@@ -1017,6 +1062,8 @@ gpusim_tests_SOURCES = \
 	tests/later_program.h \
 	tests/lesson.c \
 	tests/lesson.h \
+	tests/links.c \
+	tests/links.h \
 	tests/maths_reference.h \
 	tests/programs_checks_test.c \
 	tests/programs_pairs_test.c \
@@ -1294,6 +1341,8 @@ runtime_sources = \
 	cudart/check/guard.h \
 	cudart/check/heap.c \
 	cudart/check/heap.h \
+	cudart/check/host_lines.c \
+	cudart/check/host_lines.h \
 	cudart/check/naming.c \
 	cudart/check/naming.h \
 	cudart/check/order.c \

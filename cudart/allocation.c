@@ -5,11 +5,12 @@
 #include "cudart/pages.h"
 #include "sim/host_memory.h"
 
+#include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-// Linux puts nothing of its own accord between these, or as far again beyond them.
+// The system puts nothing of its own accord between these, or as far again beyond them.
 #define FIRST_ADDRESS UINT64_C(0x200000000000)
 #define END_ADDRESS UINT64_C(0x380000000000)
 
@@ -92,17 +93,35 @@ uint64_t allocation_free_bytes(void) {
     return ((uint64_t)runtime.machine.memory_mib << 20) - space.used_bytes;
 }
 
+// An address is only a hint to mmap(), since MAP_FIXED would replace whatever is there.
 static uint8_t *map(void *address, size_t bytes, int flags, int file) {
     void *mapped = mmap(address, bytes, PROT_READ | PROT_WRITE, flags | MAP_NORESERVE, file, 0);
-    return mapped == MAP_FAILED ? NULL : mapped;
+    if (mapped == MAP_FAILED)
+        return NULL;
+    if (!address || mapped == address)
+        return mapped;
+    munmap(mapped, bytes);
+    return NULL;
+}
+
+// Where both exist, memfd_create() is better: containers leave shm_open() only 64 MiB.
+static int open_nameless_memory(void) {
+#ifdef HAVE_MEMFD_CREATE
+    return memfd_create("gpusim", MFD_CLOEXEC);
+#else
+    g_autofree char *name = g_strdup_printf("/gpusim-%ld", (long)getpid());
+    int file = shm_open(name, O_RDWR | O_CREAT | O_EXCL, 0600);
+    shm_unlink(name);
+    return file;
+#endif
 }
 
 // Host code and the simulator each get a view of the same pages, which tells who touched them.
 static uint8_t *map_twice(uint8_t *address, size_t bytes) {
-    int file = memfd_create("gpusim", MFD_CLOEXEC), flags = MAP_SHARED | MAP_FIXED_NOREPLACE;
+    int file = open_nameless_memory();
     uint8_t *data = NULL;
-    if (file >= 0 && ftruncate(file, (off_t)bytes) == 0 && map(address, bytes, flags, file) &&
-        !(data = map(address + (END_ADDRESS - FIRST_ADDRESS), bytes, flags, file)))
+    if (file >= 0 && ftruncate(file, (off_t)bytes) == 0 && map(address, bytes, MAP_SHARED, file) &&
+        !(data = map(address + (END_ADDRESS - FIRST_ADDRESS), bytes, MAP_SHARED, file)))
         munmap(address, bytes);
     if (file >= 0)
         close(file);
@@ -216,13 +235,23 @@ void allocation_describe(Allocation *allocation, const char *name, Type type) {
         live_describe(runtime.live, &array);
 }
 
+// Only Linux, which has MADV_REMOVE, promises that such pages then read as zeros.
+static bool hand_back(G_GNUC_UNUSED const Allocation *allocation, G_GNUC_UNUSED size_t offset,
+                      G_GNUC_UNUSED size_t bytes) {
+#ifdef MADV_REMOVE
+    int advice = allocation_on_host(allocation) ? MADV_REMOVE : MADV_DONTNEED;
+    return madvise(allocation->data + offset, bytes, advice) == 0;
+#else
+    return false;
+#endif
+}
+
 // Whole pages of zeros are handed back, so that clearing a large array does not make it take room.
 void allocation_fill(Allocation *allocation, size_t offset, int value, size_t bytes) {
     size_t first = round_up(offset, LARGE_BYTES),
            end = (offset + bytes) / LARGE_BYTES * LARGE_BYTES;
-    int discard = allocation_on_host(allocation) ? MADV_REMOVE : MADV_DONTNEED;
     if ((uint8_t)value || first >= end || allocation->kind == MEMORY_REGISTERED ||
-        madvise(allocation->data + first, end - first, discard) != 0) {
+        !hand_back(allocation, first, end - first)) {
         memset(allocation->data + offset, value, bytes);
         return;
     }

@@ -1,6 +1,7 @@
 #include "cudart/host_clock.h"
 
 #include "cudart/elf.h"
+#include "front/self.h"
 #include "sim/analysis/wording.h"
 
 #include <string.h>
@@ -25,7 +26,7 @@ static const char *imported_clock(Elf program) {
 
 void host_clock_note(const Run *run, Reply *reply) {
     const RunResult *result = run_result(run);
-    g_autoptr(GMappedFile) file = g_mapped_file_new("/proc/self/exe", false, NULL);
+    g_autoptr(GMappedFile) file = g_mapped_file_new(self_path(), false, NULL);
     if (!file || !result->launch_count)
         return;
     const char *clock = imported_clock(

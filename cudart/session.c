@@ -1,4 +1,3 @@
-#define _GNU_SOURCE // for program_invocation_name
 #include "cudart/session.h"
 
 #include "cudart/allocation.h"
@@ -14,6 +13,7 @@
 #include "front/interrupt.h"
 #include "front/load.h"
 #include "front/results.h"
+#include "front/self.h"
 #include "front/shortage.h"
 #include "front/simulate.h"
 #include "sim/analysis/wording.h"
@@ -142,11 +142,19 @@ __attribute__((destructor)) static void report_at_exit(void) {
     }
 }
 
+static bool is_for_protected_page(const siginfo_t *info) {
+#ifdef __APPLE__
+    return info->si_signo == SIGBUS;
+#else
+    return info->si_signo == SIGSEGV && info->si_code == SEGV_ACCERR;
+#endif
+}
+
 // Nothing here is safe in a signal handler, but the program is lost anyway. The alarm ends a
 // report that waits for a lock which the crashed code holds.
 static void report_at_crash(int signal_number, siginfo_t *info, void *context) {
     (void)context;
-    if (signal_number == SIGSEGV && info->si_code == SEGV_ACCERR && guard_admit(info->si_addr))
+    if (is_for_protected_page(info) && guard_admit(info->si_addr))
         return;
     signal(signal_number, SIG_DFL);
     signal(SIGALRM, SIG_DFL);
@@ -201,7 +209,7 @@ static bool begin_run(Reply *reply) {
     if (pick_wanted())
         run_options->timing = TIMED_OFF;
     run_options->warp_size = runtime.machine.gpu.warp_size;
-    runtime.live = live_new(program_invocation_name, &runtime.machine, run_options);
+    runtime.live = live_new(self_name(), &runtime.machine, run_options);
     runtime.sources = sources_new(live_program(runtime.live));
     if (g_getenv(SOURCE_VARIABLE))
         sources_add(runtime.sources, g_getenv(SOURCE_VARIABLE), g_getenv(BUNDLED_VARIABLE));

@@ -4,7 +4,6 @@
 #include "tests/test.h"
 
 #include <poll.h>
-#include <pty.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>

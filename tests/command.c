@@ -2,13 +2,18 @@
 
 #include <glib/gstdio.h>
 #include <math.h>
-#include <pty.h>
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum { PATIENCE_SECONDS = 300 };
+
+#ifdef __APPLE__
+enum { RESIDENT_UNITS_PER_MIB = 1 << 20 };
+#else
+enum { RESIDENT_UNITS_PER_MIB = 1 << 10 };
+#endif
 
 // A fault in the test's own set-up, after which no result would mean anything.
 static void must(bool succeeded, GError *const *error) {
@@ -111,7 +116,7 @@ void process_finish(Process *process) {
     if (wait4(process->pid, &status, 0, &usage) < 0)
         g_error("cannot wait for gpusim");
     process->seconds = (double)(g_get_monotonic_time() - process->start_us) / G_USEC_PER_SEC;
-    process->peak_mib = (double)usage.ru_maxrss / 1024;
+    process->peak_mib = (double)usage.ru_maxrss / RESIDENT_UNITS_PER_MIB;
     process->status = WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
     process->out = read_and_close(process->out_file);
     process->err = read_and_close(process->err_file);

@@ -5,6 +5,13 @@
 #include <jansson.h>
 #include <stdbool.h>
 
+// For openpty().
+#ifdef HAVE_PTY_H
+#include <pty.h>
+#else
+#include <util.h>
+#endif
+
 // The path of a new, empty folder. Freeing it removes the folder and all that it holds.
 typedef char Scratch;
 Scratch *scratch_new(void);

@@ -3,6 +3,7 @@
 #include "cli/cc/cache.h"
 
 #include "front/cuda/cache_folder.h"
+#include "front/self.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -28,7 +29,7 @@ static char *name_recipe(const Build *build) {
         cache_digest(sum, flags->settings[setting]);
     for (size_t i = 0; i < G_N_ELEMENTS(variables); i++)
         cache_digest(sum, g_getenv(variables[i]));
-    cache_digest_tool(sum, "/proc/self/exe");
+    cache_digest_tool(sum, self_path());
     cache_digest_tool(sum, build->tools->compiler);
     cache_digest_tool(sum, build->tools->linker);
     cache_digest_tool(sum, build->tools->ptxas);

@@ -5,9 +5,11 @@
 #include <fcntl.h>
 #include <glib-unix.h>
 #include <poll.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef HAVE_PRCTL
+#include <sys/prctl.h>
+#endif
 
 enum {
     TICK_MS = 10,
@@ -97,7 +99,9 @@ static void await(Running *running) {
 // So that a grader's time limit on gpusim ends the student's program too.
 static void end_with_parent(void *unused) {
     (void)unused;
+#ifdef HAVE_PRCTL
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
 }
 
 static char **make_environment(const Strings *variables) {

@@ -126,6 +126,13 @@ static const char *count_registers(Build *build, const char *ptx) {
     return workspace_write(build->workspace, "counted.ptx", text->str, build->diagnostics);
 }
 
+#ifdef MACH_O
+#define WEAK_SYMBOL(name)                                                                          \
+    ".globl " name "\\n.weak_definition " name "\\n.data\\n" name ": .byte 0\\n.text"
+#else
+#define WEAK_SYMBOL(name) ".weak " name "; " name " = 0"
+#endif
+
 // The host's linker takes from an archive only what defines a symbol that it lacks. So each name
 // that device code gives to other files, or needs from them, gets a host symbol that no code uses.
 static const char *write_link_symbols(Build *build, const char *ptx) {
@@ -143,8 +150,8 @@ static const char *write_link_symbols(Build *build, const char *ptx) {
         if (strcmp(parts[1], "extern") == 0)
             g_string_append_printf(header, "__asm__(\".globl device.%s\");\n", parts[2]);
         else
-            g_string_append_printf(header, "__asm__(\".weak device.%s; device.%s = 0\");\n",
-                                   parts[2], parts[2]);
+            g_string_append_printf(header, "__asm__(\"" WEAK_SYMBOL("device.%1$s") "\");\n",
+                                   parts[2]);
     }
     return workspace_write(build->workspace, "symbols.h", header->str, build->diagnostics);
 }

@@ -3,6 +3,14 @@
 
 #include <string.h>
 
+// Apple's linker does unasked what these flags ask for, and refuses them. NULL ends a list of
+// strings.
+#ifdef MACH_O
+#define GNU_LINKER(flags) NULL
+#else
+#define GNU_LINKER(flags) "-Wl," flags
+#endif
+
 static Strings *gather_objects(Build *build) {
     const Strings *inputs = build->flags->lists[LIST_INPUTS];
     g_autoptr(Strings) objects = strings_new();
@@ -17,12 +25,12 @@ static Strings *gather_objects(Build *build) {
     return g_steal_pointer(&objects);
 }
 
+// A program that never calls the library must load it too, to give its report.
 static void add_library(const char *folder, const char *name, Strings *argv) {
     if (folder)
-        strings_add(argv, "-L", folder, "-Xlinker", "-rpath", "-Xlinker", folder,
-                    "-Wl,--enable-new-dtags", NULL);
-    // A program that never calls it must load it too, to give its report.
-    strings_add(argv, "-Wl,--no-as-needed", name, NULL);
+        strings_add(argv, "-L", folder, "-Xlinker", "-rpath", "-Xlinker", folder, NULL);
+    strings_add(argv, GNU_LINKER("--enable-new-dtags,--no-as-needed"), NULL);
+    strings_add(argv, name, NULL);
 }
 
 // Only nvcc can tell where its toolkit is, since the one on the PATH may be a script that calls it.
@@ -48,17 +56,18 @@ static void add_nvidia_runtime(Build *build, Strings *argv) {
 
 static bool try_link(Build *build, const Strings *objects, const char *output, GString *said) {
     g_autoptr(Strings) argv = strings_new();
-    strings_add(argv, build->tools->linker, "-o", output, "-Wl,--start-group", NULL);
+    strings_add(argv, build->tools->linker, "-o", output, GNU_LINKER("--start-group"), NULL);
     strings_extend(argv, objects);
     strings_extend(argv, build->flags->lists[LIST_HOST]);
     strings_extend(argv, build->flags->lists[LIST_LINKER]);
-    strings_add(argv, "-Wl,--end-group", "-pthread", "-ldl", "-lstdc++", "-lm", NULL);
+    strings_add(argv, GNU_LINKER("--end-group"), NULL);
+    strings_add(argv, "-pthread", "-ldl", "-lstdc++", "-lm", NULL);
     if (build->for_card)
         add_nvidia_runtime(build, argv);
     else
         add_library(build->tools->library, "-l" RUNTIME_LIBRARY, argv);
     if (build->flags->settings[SETTING_RELOCATABLE]) // or a shared library's link would not fail
-        strings_add(argv, "-Wl,--no-undefined", NULL);
+        strings_add(argv, GNU_LINKER("--no-undefined"), NULL);
     if (!build->tools->is_nvcc)
         strings_add(argv, "-Qunused-arguments", NULL);
     g_string_truncate(said, 0);

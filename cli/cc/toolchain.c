@@ -2,12 +2,15 @@
 
 #include "front/cuda/machine_code.h"
 #include "front/options.h"
+#include "front/self.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { OLDEST_CLANG = 14, NEWEST_CLANG = 30 };
 
-extern const char installed_library_folder[]; // in folders.c, which the Makefile generates
+// In folders.c, which the Makefile generates.
+extern const char installed_program_folder[], installed_library_folder[];
 
 void toolchain_free(Toolchain *toolchain) {
     g_free(toolchain->compiler);
@@ -18,6 +21,21 @@ void toolchain_free(Toolchain *toolchain) {
     g_free(toolchain);
 }
 
+#ifdef MACH_O
+#define INSTALL_CLANG "Homebrew: brew install llvm"
+
+// Apple's own clang cannot compile CUDA, and Homebrew keeps the one that can off the PATH.
+static char *find_clang(void) {
+    char *found = g_find_program_in_path("clang++");
+    if (found && strcmp(found, "/usr/bin/clang++") != 0)
+        return found;
+    g_free(found);
+    found = g_find_program_in_path("/opt/homebrew/opt/llvm/bin/clang++");
+    return found ? found : g_find_program_in_path("/usr/local/opt/llvm/bin/clang++");
+}
+#else
+#define INSTALL_CLANG "Debian: sudo apt install clang"
+
 // Debian's clang-N packages have only the numbered name.
 static char *find_clang(void) {
     char *found = g_find_program_in_path("clang++");
@@ -27,6 +45,7 @@ static char *find_clang(void) {
     }
     return found;
 }
+#endif
 
 // -ccbin names a compiler, or its folder.
 static char *find_host_compiler(const char *given) {
@@ -54,7 +73,7 @@ static bool find_compiler(Toolchain *toolchain, const Flags *flags, Diagnostics 
         return toolchain->linker ||
                lack(diagnostics, flags->settings[SETTING_HOST_COMPILER]
                                      ? "the compiler that -ccbin names is not installed"
-                                     : "nvcc needs g++; install it (Debian: apt install g++)");
+                                     : "nvcc needs g++; install it (Debian: sudo apt install g++)");
     }
     if (only_nvcc)
         return lack(diagnostics, "there is no nvcc on the PATH or under $CUDA_HOME; install "
@@ -64,10 +83,9 @@ static bool find_compiler(Toolchain *toolchain, const Flags *flags, Diagnostics 
     toolchain->ptxas = find_nvidia_program("ptxas");
     return toolchain->compiler ||
            lack(diagnostics, only_clang
-                                 ? "there is no clang++ on the PATH; install it (Debian: apt "
-                                   "install clang)"
-                                 : "a CUDA program needs a compiler; install clang (Debian: "
-                                   "apt install clang), or NVIDIA's nvcc");
+                                 ? "there is no clang++ on the PATH; install it (" INSTALL_CLANG ")"
+                                 : "a CUDA program needs a compiler; install clang (" INSTALL_CLANG
+                                   "), or NVIDIA's nvcc");
 }
 
 static bool holds_runtime(const char *folder) {
@@ -75,11 +93,26 @@ static bool holds_runtime(const char *folder) {
     return g_file_test(library, G_FILE_TEST_EXISTS);
 }
 
-// It is beside gpusim in the build folder. An installed tree may have been moved as a whole.
+// Where the library would be if the installed tree had been moved as a whole, with gpusim to
+// `here`.
+static char *follow_move(const char *here) {
+    g_auto(GStrv) from = g_strsplit(installed_program_folder, "/", -1);
+    g_auto(GStrv) to = g_strsplit(installed_library_folder, "/", -1);
+    unsigned shared = 0;
+    while (from[shared] && g_strcmp0(from[shared], to[shared]) == 0)
+        shared++;
+    g_autoptr(GString) way = g_string_new(".");
+    for (char **name = from + shared; *name; name++)
+        g_string_append(way, "/..");
+    for (char **name = to + shared; *name; name++)
+        g_string_append_printf(way, "/%s", *name);
+    return g_canonicalize_filename(way->str, here);
+}
+
+// In the build folder, it is beside gpusim.
 static bool find_runtime(Toolchain *toolchain, Diagnostics *diagnostics) {
-    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *beside = g_path_get_dirname(self ? self : "/");
-    g_autofree char *moved = g_canonicalize_filename("../lib/" PACKAGE, beside);
+    g_autofree char *self = realpath(self_path(), NULL);
+    g_autofree char *beside = g_path_get_dirname(self ? self : "/"), *moved = follow_move(beside);
     const char *folders[] = {beside, moved, installed_library_folder};
     for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
         if (holds_runtime(folders[i])) {

@@ -168,10 +168,18 @@ cudaError_t cudaProfilerStop(void) {
 }
 
 // The names that textbooks use.
-#define SAME_AS(name) __attribute__((alias(#name)))
-cudaError_t cudaThreadSynchronize(void) SAME_AS(cudaDeviceSynchronize);
-cudaError_t cudaThreadExit(void) SAME_AS(cudaDeviceReset);
-cudaError_t cudaThreadSetLimit(enum cudaLimit limit, size_t value) SAME_AS(cudaDeviceSetLimit);
-cudaError_t cudaThreadGetLimit(size_t *value, enum cudaLimit limit) SAME_AS(cudaDeviceGetLimit);
-cudaError_t cudaThreadSetCacheConfig(enum cudaFuncCache config) SAME_AS(cudaDeviceSetCacheConfig);
-cudaError_t cudaThreadGetCacheConfig(enum cudaFuncCache *config) SAME_AS(cudaDeviceGetCacheConfig);
+#define OLD_NAME(name, parameters, ...)                                                            \
+    cudaError_t cudaThread##name parameters {                                                      \
+        return cudaDevice##name(__VA_ARGS__);                                                      \
+    }
+// clang-format off
+OLD_NAME(Synchronize, (void), )
+OLD_NAME(SetLimit, (enum cudaLimit limit, size_t value), limit, value)
+OLD_NAME(GetLimit, (size_t *value, enum cudaLimit limit), value, limit)
+OLD_NAME(SetCacheConfig, (enum cudaFuncCache config), config)
+OLD_NAME(GetCacheConfig, (enum cudaFuncCache *config), config)
+// clang-format on
+
+cudaError_t cudaThreadExit(void) {
+    return cudaDeviceReset();
+}

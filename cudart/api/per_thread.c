@@ -30,7 +30,9 @@ PER_THREAD(cudaLaunchHostFunc, (STREAM, cudaHostFn_t function, void *data), (OWN
 PER_THREAD(cudaEventRecord, (cudaEvent_t event, STREAM), (event, OWN))
 // clang-format on
 
-cudaError_t __cudaLaunchKernel_ptsz LAUNCH __attribute__((alias("cudaLaunchKernel_ptsz")));
+cudaError_t __cudaLaunchKernel_ptsz LAUNCH {
+    return cudaLaunchKernel_ptsz(function, grid, block, arguments, shared, stream);
+}
 
 static cudaError_t then_wait(cudaError_t error) {
     return error ? error : cudaStreamSynchronize(cudaStreamPerThread);

@@ -73,7 +73,7 @@ static bool explain_wrapped_index(uint64_t address, GString *out) {
 static bool is_host_memory(uint64_t address) {
     uint64_t page = (uint64_t)sysconf(_SC_PAGESIZE);
     return !address_is_ours((void *)address) &&
-           mincore((void *)(address / page * page), 1, &(unsigned char){0}) == 0;
+           msync((void *)(address / page * page), page, MS_ASYNC) == 0; // fails if unmapped
 }
 
 static void append_freed(const Allocation *freed, GString *out) {

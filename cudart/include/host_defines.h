@@ -29,6 +29,8 @@
 // clang has no managed variables. The runtime knows them by the section of their host copies.
 #ifdef __CUDA_ARCH__
 #define __managed__ __device__
+#elif defined __APPLE__
+#define __managed__ __device__ __attribute__((section("__DATA,gpusim_managed")))
 #else
 #define __managed__ __device__ __attribute__((section("gpusim_managed")))
 #endif

@@ -3,13 +3,17 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#ifdef HAVE_PRCTL
 #include <sys/prctl.h>
+#endif
 
 enum { PATIENCE_US = 60 * G_USEC_PER_SEC, POLL_US = 5000 };
 
 static void die_with_parent(void *unused) {
     (void)unused;
+#ifdef HAVE_PRCTL
     prctl(PR_SET_PDEATHSIG, SIGTERM);
+#endif
 }
 
 Screen *screen_new(void) {

@@ -30,6 +30,12 @@ GPUSIM_DEVICE void __assert_fail(const char *condition, const char *file, unsign
     __assertfail(condition, file, line, function, 1);
 }
 
+// What assert calls on macOS.
+GPUSIM_DEVICE void __assert_rtn(const char *function, const char *file, int line,
+                                const char *condition) {
+    __assertfail(condition, file, line, function, 1);
+}
+
 GPUSIM_DEVICE void *memcpy(void *to, const void *from, size_t bytes) {
     return __builtin_memcpy(to, from, bytes);
 }

@@ -2,13 +2,18 @@
 #pragma once
 
 #ifndef __CUDA_ARCH__
+extern "C" {
+#ifdef __APPLE__
+extern char __start_gpusim_managed[] __asm__("section$start$__DATA$gpusim_managed");
+extern char __stop_gpusim_managed[] __asm__("section$end$__DATA$gpusim_managed");
+#else
 // The section takes no room in the file, however large its arrays.
 asm(".pushsection gpusim_managed, \"aw\", %nobits\n.popsection");
 
-extern "C" {
 // The linker defines these, unless it drops the section as empty.
 extern char __start_gpusim_managed[] __attribute__((weak, visibility("hidden")));
 extern char __stop_gpusim_managed[] __attribute__((weak, visibility("hidden")));
+#endif
 void __gpusimManagedShadows(void *begin, void *end) __attribute__((weak));
 }
 

@@ -754,8 +754,6 @@ libfront_a_SOURCES = \
 	front/cuda/signature.h \
 	front/cuda/sources.c \
 	front/cuda/sources.h \
-	front/cuda/string_list.c \
-	front/cuda/string_list.h \
 	front/cuda/workspace.c \
 	front/cuda/workspace.h \
 	front/interrupt.c \
@@ -764,6 +762,8 @@ libfront_a_SOURCES = \
 	front/load.h \
 	front/options.c \
 	front/options.h \
+	front/progress.c \
+	front/progress.h \
 	front/reply.c \
 	front/reply.h \
 	front/results.c \
@@ -776,6 +776,8 @@ libfront_a_SOURCES = \
 	front/simulate.h \
 	front/stream.c \
 	front/stream.h \
+	front/string_list.c \
+	front/string_list.h \
 	front/watch.c \
 	front/watch.h
 
@@ -929,6 +931,7 @@ gpusim_SOURCES = \
 	cli/cuda/output_match.c \
 	cli/cuda/output_match.h \
 	cli/cuda/run.c \
+	cli/cuda/settings.c \
 	cli/debug/breakpoint.c \
 	cli/debug/breakpoint.h \
 	cli/debug/commands.c \
@@ -984,6 +987,7 @@ gpusim_SOURCES = \
 	cli/pictures.h \
 	cli/reference.c \
 	cli/reference.h \
+	cli/sweep/complaints.c \
 	cli/sweep/cuda.c \
 	cli/sweep/export.c \
 	cli/sweep/figures.c \

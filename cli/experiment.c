@@ -8,8 +8,6 @@
 #include "sim/analysis/profile.h"
 #include "sim/ini.h"
 
-#define MAX_SEED UINT32_MAX
-
 static bool read_arch(const Options *options, bool is_cuda, Arch *arch, Diagnostics *diagnostics) {
     static const Arch archs[] = {ARCH_CPU, ARCH_GPU, ARCH_BOTH};
     const char *text =
@@ -150,11 +148,11 @@ Experiment *experiment_new(const char *file, const Options *options, Reply *repl
     experiment->program_count = files[1] ? 2 : 1;
     Arch arch = ARCH_BOTH;
     Code code = CODE_WRITTEN;
-    uint64_t seed = DEFAULT_SEED;
+    uint64_t seed;
     bool is_cuda = is_cuda_source(file) || (files[1] && is_cuda_source(files[1]));
     if (!options_suit_files(file, files[1], options, diagnostics) ||
         !read_arch(options, is_cuda, &arch, diagnostics) ||
-        !option_number(options, OPTION_SEED, 0, MAX_SEED, &seed, diagnostics) ||
+        !seed_read(options, &seed, diagnostics) ||
         !load_machine(ARCH_CPU, options, &experiment->cpu, diagnostics) ||
         !(is_cuda ? cuda_load_gpu(options, &experiment->gpu, diagnostics)
                   : load_machine(ARCH_GPU, options, &experiment->gpu, diagnostics)) ||
@@ -179,8 +177,8 @@ Experiment *experiment_on_gpu(const char *file, const Machine *gpu, const Option
     experiment->program_count = 1;
     experiment->gpu = *gpu;
     Code code = code_to_compare(gpu, options->given & TAKES(CODE) ? NULL : reply);
-    uint64_t seed = DEFAULT_SEED;
-    if (!option_number(options, OPTION_SEED, 0, MAX_SEED, &seed, diagnostics) ||
+    uint64_t seed;
+    if (!seed_read(options, &seed, diagnostics) ||
         !run_options_read(options, &experiment->run_options, diagnostics) ||
         !read_code(experiment, ARCH_GPU, options, &code, diagnostics) ||
         !load_programs(&file, 1, options, experiment->programs, diagnostics))

@@ -70,7 +70,7 @@ static void complete_name(GPtrArray *words) {
 
 static void dispatch(Options *options, Reply *reply) {
     GPtrArray *words = options->words;
-    if (words->len && strcmp(words->pdata[0], "help") == 0) {
+    if (options_are_for(options, "help")) {
         g_ptr_array_remove_index(words, 0);
         options->given |= TAKES(HELP);
     }
@@ -85,7 +85,7 @@ static void dispatch(Options *options, Reply *reply) {
             refuse_usage(reply->diagnostics, "a command is needed");
         return;
     }
-    if (wants_help && strcmp(words->pdata[0], "man") == 0) {
+    if (wants_help && options_are_for(options, "man")) {
         help_write_man_page(commands, G_N_ELEMENTS(commands), reply->text);
         return;
     }
@@ -103,11 +103,14 @@ static void dispatch(Options *options, Reply *reply) {
 }
 
 int main(int argc, char **argv) {
-    (void)argc;
     signal(SIGPIPE, SIG_IGN); // so that a closed pipe is reported like any other failed write
     Reply reply = reply_new();
     Options options;
-    bool parsed = options_parse(&options, argv, reply.diagnostics);
+    bool parsed = true;
+    if (argc > 1 && strcmp(argv[1], cc_command.name) == 0)
+        options_for_cc(&options, argv + 2);
+    else
+        parsed = options_parse(&options, argv, reply.diagnostics);
     if (options.given & TAKES(JSON))
         reply_use_json(&reply);
     interrupt_install(reply.json);

@@ -1,46 +1,12 @@
 #include "cli/outputs.h"
 
-#include "cli/inputs.h"
 #include "front/interrupt.h"
+#include "front/stream.h"
 #include "sim/data/data.h"
 
 #include <errno.h>
-#include <glib/gstdio.h>
-#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
-
-enum { MAX_LINKS = 40 };
-
-static bool is_standard_output(const char *path) {
-    static const char *const names[] = {"-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1", NULL};
-    struct stat file, out;
-    return g_strv_contains(names, path) ||
-           (stat(path, &file) == 0 && fstat(STDOUT_FILENO, &out) == 0 && !S_ISCHR(out.st_mode) &&
-            file.st_dev == out.st_dev && file.st_ino == out.st_ino);
-}
-
-// A device, a pipe or an open descriptor is written to, where a file is replaced.
-static bool is_stream(const char *path) {
-    struct stat file;
-    return is_standard_output(path) || strcmp(path, "/dev/stderr") == 0 ||
-           g_str_has_prefix(path, "/dev/fd/") ||
-           (stat(path, &file) == 0 && !S_ISREG(file.st_mode) && !S_ISDIR(file.st_mode));
-}
-
-// The file that a chain of links ends at, which need not exist yet.
-static char *follow_links(const char *path) {
-    char *target = g_strdup(path);
-    for (int i = 0; i < MAX_LINKS; i++) {
-        g_autofree char *link = g_file_read_link(target, NULL);
-        if (!link)
-            break;
-        g_autofree char *folder = g_path_get_dirname(target);
-        g_free(target);
-        target = g_path_is_absolute(link) ? g_strdup(link) : g_build_filename(folder, link, NULL);
-    }
-    return target;
-}
 
 static bool find_format(const char *path, DataFormat *format) {
     static const char *const endings[] = {[FORMAT_CSV] = ".csv",
@@ -55,7 +21,7 @@ static bool find_format(const char *path, DataFormat *format) {
             *format = (DataFormat)i;
             return true;
         }
-    return is_stream(path);
+    return is_written_in_place(path);
 }
 
 static bool refuse_write(const char *path, const char *reason, Diagnostics *diagnostics) {
@@ -68,11 +34,11 @@ static bool is_writable(const char *path, Diagnostics *diagnostics) {
         return true;
     if (g_file_test(path, G_FILE_TEST_IS_DIR))
         return refuse_write(path, g_strerror(EISDIR), diagnostics);
-    if (access(path, W_OK) != 0 && (errno != ENOENT || is_stream(path)))
+    if (access(path, W_OK) != 0 && (errno != ENOENT || is_written_in_place(path)))
         return refuse_write(path, g_strerror(errno), diagnostics);
     g_autofree char *target = follow_links(path);
     g_autofree char *folder = g_path_get_dirname(target);
-    if (is_stream(path) || access(folder, W_OK | X_OK) == 0)
+    if (is_written_in_place(path) || access(folder, W_OK | X_OK) == 0)
         return true;
     g_autofree char *reason = g_strdup_printf("%s: %s", folder, g_strerror(errno));
     return refuse_write(path, reason, diagnostics);
@@ -121,30 +87,10 @@ bool outputs_possible(const Experiment *experiment, const Options *options, Repl
         if (!pair || !output_possible(experiment, pair[0], pair[1], reply))
             return false;
         g_autofree char *target = follow_links(pair[1]);
-        if (!is_stream(pair[1]) && !g_hash_table_add(files, g_canonicalize_filename(target, NULL)))
+        if (!is_written_in_place(pair[1]) &&
+            !g_hash_table_add(files, g_canonicalize_filename(target, NULL)))
             return refuse_usage(reply->diagnostics, "--out names the file %s twice", pair[1]);
     }
-    return true;
-}
-
-static bool write_stream(const char *path, const GString *bytes, Diagnostics *diagnostics) {
-    FILE *file = fopen(path, "ab");
-    bool written = file && fwrite(bytes->str, 1, bytes->len, file) == bytes->len;
-    written &= file && fclose(file) == 0;
-    return written || refuse_write(path, g_strerror(errno), diagnostics);
-}
-
-static bool replace_file(const char *path, const GString *bytes, Diagnostics *diagnostics) {
-    g_autofree char *target = follow_links(path);
-    struct stat old;
-    bool existed = stat(target, &old) == 0;
-    int mode = existed ? (int)(old.st_mode & 0777) : 0666;
-    g_autoptr(GError) error = NULL;
-    if (!g_file_set_contents_full(target, bytes->str, (gssize)bytes->len,
-                                  G_FILE_SET_CONTENTS_CONSISTENT, mode, &error))
-        return refuse_write(path, error->message, diagnostics);
-    if (existed)
-        g_chmod(target, mode); // which the umask may have narrowed
     return true;
 }
 
@@ -178,14 +124,15 @@ static void write_output(const Experiment *experiment, const Outcome *outcomes, 
                          const char *path, Reply *reply) {
     DataRequest request = {.file = path, .notes = reply->notes, .diagnostics = reply->diagnostics};
     unsigned run = writing_run(experiment, name, &request.array);
-    g_autoptr(GString) bytes = g_string_new(NULL);
-    bool to_output = reply->data && is_standard_output(path);
-    if (to_output && reply->data->len)
-        g_string_append_c(reply->data, '\n');
-    if (!encode(&outcomes[run], &request, to_output ? reply->data : bytes))
-        return;
-    bool written = to_output || (is_stream(path) ? write_stream(path, bytes, reply->diagnostics)
-                                                 : replace_file(path, bytes, reply->diagnostics));
+    bool written;
+    if (is_standard_output(path)) {
+        g_string_append(reply->data, reply->data->len ? "\n" : "");
+        written = encode(&outcomes[run], &request, reply->data);
+    } else {
+        g_autoptr(GString) bytes = g_string_new(NULL);
+        written = encode(&outcomes[run], &request, bytes) &&
+                  write_file(path, bytes->str, bytes->len, reply->diagnostics);
+    }
     if (written && run == 1)
         mention_disagreement(outcomes, &request, reply);
 }

@@ -170,11 +170,7 @@ void reference_save(const Reference *reference, Reply *reply) {
                         MAX_RECORDING_BYTES >> 20);
         return;
     }
-    Stream *stream = stream_create(reference->save, reply->diagnostics);
-    if (!stream)
-        return;
-    g_string_append(stream->pending, text->str);
-    if (stream_close(stream, true, reply->diagnostics))
+    if (write_file(reference->save, text->str, text->len, reply->diagnostics))
         reply_note(reply, "saved to %s, for --measured", reference->save);
 }
 

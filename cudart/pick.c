@@ -149,9 +149,7 @@ static bool save(const Function *function, const Launch *from_ptx, const uint8_t
 
 bool pick_simulate(const Function *function, const Launch *from_ptx, const uint8_t *parameters,
                    Diagnostics *diagnostics) {
-    const Signature *signature = &function->signature;
-    bool matches = !pick.kernel || strcmp(pick.kernel, signature->name) == 0 ||
-                   strcmp(pick.kernel, signature->word) == 0;
+    bool matches = !pick.kernel || signature_answers_to(function->signature.name, pick.kernel);
     if (!pick.path || !matches || ++pick.matches != pick.number)
         return session_simulate(diagnostics);
     bool finished = save(function, from_ptx, parameters, diagnostics);

@@ -8,10 +8,8 @@
 #include "cudart/pages.h"
 #include "cudart/pick.h"
 #include "cudart/schedule.h"
-#include "front/code.h"
 #include "front/cuda/hosted.h"
 #include "front/interrupt.h"
-#include "front/load.h"
 #include "front/results.h"
 #include "front/self.h"
 #include "front/shortage.h"
@@ -196,11 +194,8 @@ static bool read_options(Reply *reply) {
         reply_use_json(reply);
     runtime.code_is_demanded = options->given & TAKES(CODE);
     return parsed &&
-           machine_load(option_text(options, OPTION_GPU, DEFAULT_CUDA_GPU), ARCH_GPU,
-                        &runtime.machine, diagnostics) &&
-           apply_settings(&runtime.machine, options, diagnostics) &&
-           code_for_cuda(options, &runtime.machine, &runtime.code, diagnostics) &&
-           run_options_read(options, &session.run_options, diagnostics) &&
+           hosted_settings(options, &runtime.machine, &runtime.code, &session.run_options,
+                           diagnostics) &&
            pick_read(options, diagnostics);
 }
 

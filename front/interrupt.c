@@ -4,7 +4,6 @@
 
 #include <signal.h>
 #include <stdatomic.h>
-#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -17,13 +16,7 @@ static atomic_int current_mode;
 static atomic_llong noted_at; // in seconds since 1970; 0 until the first
 static atomic_bool terminated;
 
-// Made beforehand, since a handler may not allocate.
-static char *output, *errors;
-
-static void write_text(int descriptor, const char *text) {
-    if (write(descriptor, text, strlen(text)) < 0)
-        _exit(STATUS_INTERRUPTED);
-}
+static LastWords last_words;
 
 static void on_interrupt(int signal_number) {
     (void)signal_number;
@@ -32,10 +25,8 @@ static void on_interrupt(int signal_number) {
         noted_at = now;
     if (now - noted_at < GRACE_SECONDS)
         return;
-    if (current_mode != INTERRUPT_SILENT) {
-        write_text(STDOUT_FILENO, output);
-        write_text(STDERR_FILENO, errors);
-    }
+    if (current_mode != INTERRUPT_SILENT)
+        last_words_send(&last_words);
     _exit(STATUS_INTERRUPTED);
 }
 
@@ -67,13 +58,7 @@ void interrupt_end_if_terminated(void) {
 }
 
 void interrupt_install(bool json) {
-    Reply reply = reply_new();
-    if (json)
-        reply_use_json(&reply);
-    diagnostics_add(reply.diagnostics, DIAG_INTERRUPTED, NULL, NOWHERE, "interrupted");
-    output = reply_output(&reply);
-    errors = reply_errors(&reply);
-    reply_clear(&reply);
+    last_words = reply_prepare(reply_of_error(DIAG_INTERRUPTED, "interrupted", json));
     sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt, .sa_flags = SA_RESTART},
               NULL);
 }

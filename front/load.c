@@ -165,3 +165,8 @@ bool run_options_read(const Options *options, RunOptions *run_options, Diagnosti
     return option_number(options, OPTION_MAX_INSTRUCTIONS, 1, MOST_INSTRUCTIONS,
                          &run_options->max_instructions, diagnostics);
 }
+
+bool seed_read(const Options *options, uint64_t *seed, Diagnostics *diagnostics) {
+    *seed = DEFAULT_SEED;
+    return option_number(options, OPTION_SEED, 0, UINT32_MAX, seed, diagnostics);
+}

@@ -37,3 +37,5 @@ const char *first_setting(Arch arch, const Options *options);
 
 // Reads --threads, --timing and --max-instructions.
 bool run_options_read(const Options *options, RunOptions *run_options, Diagnostics *diagnostics);
+
+bool seed_read(const Options *options, uint64_t *seed, Diagnostics *diagnostics);

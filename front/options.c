@@ -84,27 +84,24 @@ static bool refuse_unknown(const char *argument, Diagnostics *diagnostics) {
                         *hint ? hint : "; see 'gpusim --help'");
 }
 
-// They are nvcc's, and `cc` reads them itself.
-static bool take_compiler_flags(Options *options, char **flags) {
+void options_for_cc(Options *options, char **flags) {
+    *options = (Options){.words = g_ptr_array_new_with_free_func(g_free), .arguments = flags};
     g_ptr_array_add(options->words, g_strdup("cc"));
-    options->arguments = flags;
     if (g_strv_contains((const char *const *)flags, "--help") || g_strcmp0(*flags, "-h") == 0)
         options->given = TAKES(HELP);
-    return true;
 }
 
 bool options_parse(Options *options, char **argv, Diagnostics *diagnostics) {
     *options = (Options){.words = g_ptr_array_new_with_free_func(g_free)};
-    if (argv[0] && g_strcmp0(argv[1], "cc") == 0)
-        return take_compiler_flags(options, argv + 2);
     GPtrArray *copy = g_ptr_array_new();
     char **literal = copy_options(argv, copy);
     g_ptr_array_add(copy, NULL);
     g_auto(GStrv) arguments = (char **)g_ptr_array_free(copy, false);
-    if (g_strv_contains((const char *const *)arguments, table[OPTION_JSON].spelling))
-        options->given = TAKES(JSON);
-    if (!take_known_options(options, &arguments, diagnostics))
+    bool seems_json = g_strv_contains((const char *const *)arguments, table[OPTION_JSON].spelling);
+    if (!take_known_options(options, &arguments, diagnostics)) {
+        options->given = seems_json ? TAKES(JSON) : 0;
         return false;
+    }
     for (char **word = arguments + 1; *word; word++) {
         if (**word == '-')
             return refuse_unknown(*word, diagnostics);
@@ -127,6 +124,10 @@ bool options_allow(const Options *options, OptionSet taken, const char *command,
     OptionSet extra = options->given & ~taken;
     return !extra || refuse_usage(diagnostics, "'%s' does not take %s; see 'gpusim %s --help'",
                                   command, short_spelling(__builtin_ctzll(extra)).text, command);
+}
+
+bool options_are_for(const Options *options, const char *command) {
+    return options->words->len && strcmp(options->words->pdata[0], command) == 0;
 }
 
 const char *option_spelling(Option option) {

@@ -86,7 +86,10 @@ typedef struct {
 
 // Even after a failure, `given` tells whether JSON is wanted, and options_clear() is needed.
 bool options_parse(Options *options, char **argv, Diagnostics *diagnostics);
+void options_for_cc(Options *options, char **flags); // which are nvcc's, so it reads them itself
 void options_clear(Options *options);
+
+bool options_are_for(const Options *options, const char *command);
 
 // Refuses the options that are not in `taken`.
 bool options_allow(const Options *options, OptionSet taken, const char *command,

@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 enum { JSON_SCHEMA = 1 };
 
@@ -78,4 +80,24 @@ ExitStatus reply_send(Reply *reply) {
     ExitStatus status =
         reply->diagnostics->len ? diagnostics_status(reply->diagnostics) : reply->status;
     return is_lost ? MAX(status, STATUS_BAD_INPUT) : status;
+}
+
+Reply reply_of_error(DiagnosticKind kind, const char *message, bool json) {
+    Reply reply = reply_new();
+    if (json)
+        reply_use_json(&reply);
+    diagnostics_add(reply.diagnostics, kind, NULL, NOWHERE, "%s", message);
+    return reply;
+}
+
+LastWords reply_prepare(Reply reply) {
+    LastWords words = {reply_output(&reply), reply_errors(&reply)};
+    reply_clear(&reply);
+    return words;
+}
+
+void last_words_send(const LastWords *words) {
+    // Nothing more can be done about a write that fails.
+    if (write(STDOUT_FILENO, words->output, strlen(words->output)) >= 0)
+        (void)!write(STDERR_FILENO, words->errors, strlen(words->errors));
 }

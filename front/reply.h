@@ -28,3 +28,14 @@ char *reply_errors(const Reply *reply);
 
 // Prints both, and returns the exit status.
 ExitStatus reply_send(Reply *reply);
+
+// One that says only this.
+Reply reply_of_error(DiagnosticKind kind, const char *message, bool json);
+
+// A reply's text, made beforehand for a signal handler or for when memory has run out.
+typedef struct {
+    char *output, *errors;
+} LastWords;
+
+LastWords reply_prepare(Reply reply); // which it clears
+void last_words_send(const LastWords *words);

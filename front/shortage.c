@@ -5,21 +5,17 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 static void (*teller)(void);
-static char *output, *errors;
+static LastWords last_words;
 
 Reply shortage_reply(bool json) {
-    Reply reply = reply_new();
-    if (json)
-        reply_use_json(&reply);
-    diagnostics_add(reply.diagnostics, DIAG_LIMIT, NULL, NOWHERE,
-                    "this computer has too little memory; try smaller arrays, a smaller machine or "
-                    "fewer --threads");
-    return reply;
+    return reply_of_error(DIAG_LIMIT,
+                          "this computer has too little memory; try smaller arrays, a smaller "
+                          "machine or fewer --threads",
+                          json);
 }
 
 static _Noreturn void give_up(void) {
@@ -51,9 +47,7 @@ void shortage_on_memory(void (*tell)(void)) {
 }
 
 static void tell_prepared(void) {
-    if (write(STDOUT_FILENO, output, strlen(output)) < 0 ||
-        write(STDERR_FILENO, errors, strlen(errors)) < 0)
-        _exit(STATUS_LIMIT);
+    last_words_send(&last_words);
 }
 
 // With no room even for its message, GLib aborts at once.
@@ -69,10 +63,7 @@ static void do_nothing(int signal_number) {
 }
 
 void shortage_install(bool json) {
-    Reply reply = shortage_reply(json);
-    output = reply_output(&reply);
-    errors = reply_errors(&reply);
-    reply_clear(&reply);
+    last_words = reply_prepare(shortage_reply(json));
     shortage_on_memory(tell_prepared);
     sigaction(SIGABRT, &(struct sigaction){.sa_handler = on_abort}, NULL);
     sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = do_nothing}, NULL);

@@ -1,20 +1,10 @@
 #include "front/simulate.h"
 
 #include "front/interrupt.h"
+#include "front/progress.h"
 #include "sim/analysis/wording.h"
 
-#include <stdio.h>
-#include <string.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
-
-enum { SLICE_INSTRUCTIONS = 1000000, FIRST_UPDATE_US = 500000, UPDATE_INTERVAL_US = 100000 };
-
-typedef struct {
-    bool wanted;
-    int64_t due_us;
-    int length; // of what the terminal shows now
-} ProgressLine;
+enum { SLICE_INSTRUCTIONS = 1000000 };
 
 static char *describe_progress(const Run *run) {
     RunProgress progress = run_progress(run);
@@ -26,39 +16,16 @@ static char *describe_progress(const Run *run) {
                            words_count(progress.blocks).text, launches > 1 ? launch.text : "");
 }
 
-// A line that wrapped could not be overwritten.
-static int usable_columns(void) {
-    struct winsize size;
-    return (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 80) - 1;
-}
-
-static void show(ProgressLine *line, const char *text) {
-    int columns = usable_columns();
-    fprintf(stderr, "\r%-*.*s", MIN(line->length, columns), columns, text);
-    line->length = (int)strlen(text);
-}
-
-static void update(ProgressLine *line, const Run *run) {
-    if (!line->wanted || g_get_monotonic_time() < line->due_us)
+static void update(Progress *line, const Run *run) {
+    if (!progress_is_due(line))
         return;
     g_autofree char *progress = describe_progress(run);
-    g_autofree char *text = g_strdup_printf("%s at line %d: %s", run_machine(run)->name,
-                                            run_progress(run).line, progress);
-    show(line, text);
-    line->due_us = g_get_monotonic_time() + UPDATE_INTERVAL_US;
-}
-
-static void erase(ProgressLine *line) {
-    if (!line->length)
-        return;
-    line->length += (int)strlen("^C"); // which the terminal may have echoed
-    show(line, "");
-    fputc('\r', stderr);
+    progress_show(line, "%s at line %d: %s", run_machine(run)->name, run_progress(run).line,
+                  progress);
 }
 
 static RunState advance_to_end(Run *run, const Watch *watch, Diagnostics *diagnostics) {
-    ProgressLine line = {.wanted = isatty(STDERR_FILENO) && !watch_prints(watch),
-                         .due_us = g_get_monotonic_time() + FIRST_UPDATE_US};
+    Progress line = progress_begin(!watch_prints(watch));
     RunState state;
     interrupt_set_mode(INTERRUPT_DEFERRED);
     while ((state = run_advance(run, SLICE_INSTRUCTIONS, diagnostics)) == RUN_GOING &&
@@ -66,7 +33,7 @@ static RunState advance_to_end(Run *run, const Watch *watch, Diagnostics *diagno
         update(&line, run);
     if (!watch_has_file(watch))
         interrupt_set_mode(INTERRUPT_AT_ONCE);
-    erase(&line);
+    progress_erase(&line);
     return state;
 }
 
@@ -85,4 +52,11 @@ void simulate(Outcome *outcome, const Outcome *earlier, const Watch *watch,
               Diagnostics *diagnostics) {
     if (simulate_to_end(outcome->run, watch, diagnostics))
         outcome_judge(outcome, earlier, diagnostics);
+}
+
+RunState simulate_quietly(Run *run, Diagnostics *diagnostics) {
+    RunState state = RUN_GOING;
+    while (state == RUN_GOING && !interrupt_noted())
+        state = run_advance(run, SLICE_INSTRUCTIONS, diagnostics);
+    return state;
 }

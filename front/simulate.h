@@ -11,3 +11,6 @@ bool simulate_to_end(Run *run, const Watch *watch, Diagnostics *diagnostics);
 // checking the same answer twice.
 void simulate(Outcome *outcome, const Outcome *earlier, const Watch *watch,
               Diagnostics *diagnostics);
+
+// For one of many runs, on any thread: shows nothing, and is still RUN_GOING after Ctrl-C.
+RunState simulate_quietly(Run *run, Diagnostics *diagnostics);

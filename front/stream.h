@@ -1,7 +1,20 @@
-// Output that is too long to hold, written as it is made.
+// Writing the user's files, so that each is whole or as it was. A Stream is for output that is too
+// long to hold, and is written as it is made.
 #pragma once
 
 #include "isa/diagnostic.h"
+
+bool is_standard_output(const char *path); // "-", or any name that leads there
+
+// A device, a pipe or an open descriptor is written to, where a file is replaced.
+bool is_written_in_place(const char *path);
+
+// The file that a chain of links ends at, which need not exist yet. Free it with g_free.
+char *follow_links(const char *path);
+
+// Each is false after a diagnostic.
+bool write_file(const char *path, const char *bytes, size_t length, Diagnostics *diagnostics);
+bool make_folder(const char *path, Diagnostics *diagnostics);
 
 typedef struct {
     GString *pending; // append here, then call stream_drain()

@@ -71,13 +71,6 @@ static void add_outlet(Watch *watch, Stream *stream, TraceFormat format) {
     watch->outlets[watch->outlet_count++] = (Outlet){.stream = stream, .format = format};
 }
 
-static bool output_is_taken(const Options *options) {
-    for (char **out = options->values[OPTION_OUT]; out && *out; out++)
-        if (g_str_has_suffix(*out, "=-"))
-            return true;
-    return options->given & TAKES(JSON);
-}
-
 Watch *watch_new(const WatchedRun *runs, unsigned count, const RunOptions *run_options,
                  const Options *options, Reply *reply) {
     g_autoptr(Selection) selection = selection_new();
@@ -86,23 +79,23 @@ Watch *watch_new(const WatchedRun *runs, unsigned count, const RunOptions *run_o
                         reply->diagnostics))
         return NULL;
     const char *path = option_text(options, OPTION_TRACE_FILE, NULL);
-    bool prints = (options->given & TAKES(TRACE)) || g_strcmp0(path, "-") == 0;
+    g_autofree char *lower = path ? g_ascii_strdown(path, -1) : NULL;
+    TraceFormat format = lower && g_str_has_suffix(lower, ".json") ? TRACE_EVENTS : TRACE_TEXT;
+    bool path_is_output = path && format == TRACE_TEXT && is_standard_output(path);
     Stream *file = NULL;
-    if (path && strcmp(path, "-") != 0 && !(file = stream_create(path, reply->diagnostics)))
+    if (path && !path_is_output && !(file = stream_create(path, reply->diagnostics)))
         return NULL;
     Watch *watch = g_new(Watch, 1);
     *watch = (Watch){.selection = g_steal_pointer(&selection),
                      .charts = options->given & TAKES(PIPELINE)};
     memcpy(watch->runs, runs, count * sizeof *runs);
-    if (prints)
+    if (options->given & TAKES(TRACE) || path_is_output)
         add_outlet(watch,
-                   output_is_taken(options) ? stream_on(STDERR_FILENO, "standard error")
-                                            : stream_on(STDOUT_FILENO, "standard output"),
+                   reply->json || reply->data ? stream_on(STDERR_FILENO, "standard error")
+                                              : stream_on(STDOUT_FILENO, "standard output"),
                    TRACE_TEXT);
-    if (file) {
-        g_autofree char *lower = g_ascii_strdown(path, -1);
-        add_outlet(watch, file, g_str_has_suffix(lower, ".json") ? TRACE_EVENTS : TRACE_TEXT);
-    }
+    if (file)
+        add_outlet(watch, file, format);
     return watch;
 }
 

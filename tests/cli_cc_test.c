@@ -48,6 +48,16 @@ TEST(the_architecture_is_the_newest_that_an_h100_could_run) {
     }
 }
 
+TEST(an_archive_that_l_names_counts_among_a_builds_inputs) {
+    g_autoptr(Scratch) folder = scratch_new();
+    scratch_write(folder, "libmine.a", "");
+    g_autofree char *line = g_strdup_printf("a.cu -lm -lmine -L '%s'", folder);
+    g_autoptr(Flags) flags = read_flags(line);
+    g_autoptr(Strings) archives = flags_archives(flags);
+    REQUIRE(archives->len == 1);
+    CHECK(g_str_has_suffix(strings_at(archives, 0), "/libmine.a"));
+}
+
 static const char makefile[] = "NVCC = nvcc\n"
                                "FLAGS = -O2 -arch=sm_21 -I 'in $$c' -Xcompiler -Wall -MMD\n"
                                "prog: main.o say.o twice.a\n"

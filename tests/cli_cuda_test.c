@@ -1,6 +1,7 @@
 // The commands on .cu files. Each build costs a second or so, so the tests share a cache, and most
 // use one program and clang.
 #include "cli/cuda/output_match.h"
+#include "front/cuda/signature.h"
 #include "tests/cuda_course.h"
 
 #include <signal.h>
@@ -138,6 +139,15 @@ TEST(a_build_is_reused_until_a_header_changes) {
     g_autoptr(Process) changed = course_shell(folder, "%s", command);
     CHECK(g_str_has_prefix(second->out, "./scale 3\n"));
     CHECK(g_str_has_prefix(changed->out, "./scale 5\n"));
+}
+
+TEST(a_kernel_answers_to_its_name_with_or_without_namespace_and_template_arguments) {
+    const char *const right[] = {"sum", "sum<lab::pair>", "lab::sum", "lab::sum<lab::pair>"};
+    const char *const wrong[] = {"", "su", "um", "lab", "pair", "sum<int>"};
+    for (size_t i = 0; i < G_N_ELEMENTS(right); i++)
+        CHECK(signature_answers_to("lab::sum<lab::pair>", right[i]));
+    for (size_t i = 0; i < G_N_ELEMENTS(wrong); i++)
+        CHECK(!signature_answers_to("lab::sum<lab::pair>", wrong[i]));
 }
 
 TEST(a_picked_launch_races_on_a_cpu) {

@@ -175,6 +175,7 @@ TEST(a_specification_that_holds_its_solution_runs_and_passes) {
 TEST(a_mistake_in_the_specification_is_named_and_nobody_is_graded) {
     static const char *const mistakes[][2] = {
         {".case M=3\n", "spec.s:13: error: -D M names no .param"},
+        {".case cc M=3\n", "spec.s:13: error: -D M names no .param"},
         {".case N = 3\n", "spec.s:13: error: this case is already called 'N'"},
         {".points 2\n", "spec.s:13: error: nothing can earn these points"},
         {".points many\n", ".points needs a number"},

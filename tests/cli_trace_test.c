@@ -1,6 +1,7 @@
 // --profile, --pipeline, --trace, --trace-file and --only.
 #include "sim/analysis/to_json.h"
 #include "tests/command.h"
+#include "tests/cuda_course.h"
 #include "tests/test.h"
 
 #include <string.h>
@@ -100,4 +101,15 @@ TEST(a_closed_pipe_stops_the_run_and_leaves_the_trace_file_as_it_was) {
     g_autofree char *path = g_build_filename(folder, "t.txt", NULL), *text = NULL;
     CHECK(g_file_get_contents(path, &text, NULL, NULL));
     CHECK_TEXT(text, "before");
+}
+
+TEST(a_trace_follows_a_link_and_shares_standard_output_with_the_report) {
+    g_autoptr(Scratch) folder = scratch_new();
+    g_autoptr(Process) process = course_shell(
+        folder, "run() { gpusim run matadd -D M=1 -D N=1 --arch gpu \"$@\"; }; ln -s real link; "
+                "run --trace >printed; run --trace-file /dev/stdout >named; cmp printed named; "
+                "run --trace-file link >report; cat real report | cmp - printed; "
+                "run --trace --out C=/dev/stdout 2>/dev/null | wc -l | tr -d ' '");
+    CHECK_TEXT(process->out, "1\n");
+    CHECK_TEXT(process->err, "");
 }

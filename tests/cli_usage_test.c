@@ -39,6 +39,8 @@ static const struct {
     {"run matadd --arch gpu --set cpu.sms=8", "machine", "only a GPU has"},
     {"run matadd --vs matadd_loop --cpu basic-cpu", "usage", "add --arch cpu or --arch both"},
     {"run matadd --vs matmul --vs reduce", "usage", "only once"},
+    {"cc", "usage", "'cc' must come first"},
+    {"cc a.cu -- b.cu", "usage", "'cc' must come first"},
     {"show isaa", "file", "did you mean 'isa'?"},
     {"show edu-gpu --set cpu.forwarding=off", "usage", "edu-gpu is a GPU"},
     {"show matadd --set gpu.sms=2", "usage", "matadd is not one"},
@@ -64,6 +66,12 @@ TEST(every_command_prints_one_json_object_when_asked) {
         CHECK_BETWEEN(process_number(process, "schema"), 1, 1);
         CHECK(process_field(process, "text") || process_field(process, "programs.0.summary"));
     }
+}
+
+TEST(an_argument_for_the_program_is_not_taken_for_an_option) {
+    g_autoptr(Process) process = gpusim(NULL, "run none.cu --arg --json");
+    CHECK_EQUAL(process->status, 2);
+    CHECK_TEXT(process->out, "");
 }
 
 TEST(help_has_examples_and_fits_80_columns) {

@@ -1,7 +1,7 @@
 // Runs another program, a compiler or the user's own, to its end. No shell is involved.
 #pragma once
 
-#include "front/cuda/string_list.h"
+#include "front/string_list.h"
 #include "isa/diagnostic.h"
 
 typedef enum {

@@ -42,6 +42,21 @@ unsigned flags_capability(const Flags *flags) {
     return flags->capability ? MAX(flags->capability, OLDEST_CAPABILITY) : USUAL_CAPABILITY;
 }
 
+Strings *flags_archives(const Flags *flags) {
+    const Strings *words = flags->lists[LIST_LINKER];
+    Strings *archives = strings_new();
+    for (unsigned l = 0; l < words->len; l++)
+        for (unsigned f = 0; f < words->len; f++) {
+            const char *library = strings_at(words, l), *folder = strings_at(words, f);
+            if (!g_str_has_prefix(library, "-l") || !g_str_has_prefix(folder, "-L"))
+                continue;
+            g_autofree char *path = g_strconcat(folder + 2, "/lib", library + 2, ".a", NULL);
+            if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+                strings_add(archives, path, NULL);
+        }
+    return archives;
+}
+
 // nvcc splits a value at each comma that is neither in double quotes nor after a backslash.
 static Strings *split_items(const char *value) {
     Strings *items = strings_new();

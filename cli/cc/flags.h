@@ -1,7 +1,7 @@
 // nvcc's command line, read into what it asks for, which either compiler can then be told.
 #pragma once
 
-#include "front/cuda/string_list.h"
+#include "front/string_list.h"
 #include "isa/diagnostic.h"
 
 typedef enum {
@@ -71,3 +71,6 @@ void flags_set(Flags *flags, FlagSetting setting, const char *value);
 
 // The capability to build for. One that nvcc has dropped counts as the oldest that it has kept.
 unsigned flags_capability(const Flags *flags);
+
+// The files libNAME.a that -l names in the folders of -L.
+Strings *flags_archives(const Flags *flags);

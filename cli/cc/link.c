@@ -22,6 +22,7 @@ static Strings *gather_objects(Build *build) {
             return NULL;
         strings_add(objects, path, NULL);
     }
+    g_ptr_array_extend_and_steal(build->dependencies, flags_archives(build->flags));
     return g_steal_pointer(&objects);
 }
 

@@ -144,19 +144,6 @@ static void add_object(Build *build, const char *path, Strings *argv) {
         strings_add(argv, copy, NULL);
 }
 
-// Only archives can hold relocatable device code.
-static void add_archives(Build *build, Strings *argv) {
-    const Strings *flags = build->flags->lists[LIST_LINKER];
-    for (unsigned l = 0; l < flags->len; l++)
-        for (unsigned f = 0; g_str_has_prefix(strings_at(flags, l), "-l") && f < flags->len; f++) {
-            if (!g_str_has_prefix(strings_at(flags, f), "-L"))
-                continue;
-            g_autofree char *path =
-                g_strconcat(strings_at(flags, f) + 2, "/lib", strings_at(flags, l) + 2, ".a", NULL);
-            add_object(build, path, argv);
-        }
-}
-
 const char *nvcc_link_device(Build *build, const Strings *objects) {
     const char *output = workspace_path(build->workspace, "device.o");
     g_autoptr(Strings) argv = begin_command(build);
@@ -166,7 +153,9 @@ const char *nvcc_link_device(Build *build, const Strings *objects) {
     for (unsigned i = 0; i < objects->len; i++)
         if (g_regex_match_simple("\\.(o|obj|a)$", strings_at(objects, i), G_REGEX_RAW, 0))
             add_object(build, strings_at(objects, i), argv);
-    add_archives(build, argv);
+    g_autoptr(Strings) archives = flags_archives(build->flags); // no shared library holds such code
+    for (unsigned i = 0; i < archives->len; i++)
+        add_object(build, strings_at(archives, i), argv);
     if (!all_plain(argv, build->diagnostics))
         return NULL;
     add_target(build, argv);

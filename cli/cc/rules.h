@@ -1,7 +1,7 @@
 // Rules for make, in which compilers list the files that they have read.
 #pragma once
 
-#include "front/cuda/string_list.h"
+#include "front/string_list.h"
 
 #include <stdbool.h>
 

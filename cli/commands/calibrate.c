@@ -68,10 +68,6 @@ static void write_json(const Calibration *calibration, const char *path, json_t 
     json_object_set_new(reply, "microbenchmarks", list);
 }
 
-static bool is_standard_output(const char *path) {
-    return path && strcmp(path, "-") == 0;
-}
-
 static bool paths_agree(const char *a, const char *b) {
     g_autofree char *first = g_canonicalize_filename(a, NULL);
     g_autofree char *second = g_canonicalize_filename(b, NULL);
@@ -101,11 +97,9 @@ static void write_machine(const Calibration *calibration, const char *path, Repl
         calibration_write(calibration, reply->data = g_string_new(NULL));
         return;
     }
-    Stream *stream = stream_create(path, reply->diagnostics);
-    if (!stream)
-        return;
-    calibration_write(calibration, stream->pending);
-    if (stream_close(stream, true, reply->diagnostics))
+    g_autoptr(GString) text = g_string_new(NULL);
+    calibration_write(calibration, text);
+    if (write_file(path, text->str, text->len, reply->diagnostics))
         reply_note(reply, "wrote %s, for --gpu", path);
 }
 

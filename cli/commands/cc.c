@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "front/interrupt.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -140,12 +141,16 @@ static void become(const char *program, const Strings *arguments, Diagnostics *d
     strings_add(argv, program, NULL);
     strings_extend(argv, arguments);
     g_ptr_array_add(argv, NULL);
+    signal(SIGPIPE, SIG_DFL); // or the program would go on ignoring it
     execv(program, (char **)argv->pdata);
     diagnostics_add(diagnostics, DIAG_FILE, NULL, NOWHERE, "cannot run '%s'", program);
 }
 
 static void perform(const char *argument, const Options *options, Reply *reply) {
-    (void)argument;
+    if (argument || !options->arguments) {
+        refuse_usage(reply->diagnostics, "'cc' must come first, and takes only a compiler's flags");
+        return;
+    }
     g_autoptr(Flags) flags = flags_new();
     if (!flags_read(flags, options->arguments, reply->diagnostics) ||
         !inputs_are_safe(flags, reply->diagnostics))

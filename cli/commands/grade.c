@@ -3,11 +3,9 @@
 #include "cli/grade/mark.h"
 #include "cli/grade/pool.h"
 #include "cli/grade/report.h"
-#include "front/cuda/string_list.h"
 #include "front/stream.h"
+#include "front/string_list.h"
 #include "sim/bundle.h"
-
-#include <errno.h>
 
 static GPtrArray *find_submissions(const char *specification, const Options *options,
                                    Diagnostics *diagnostics) {
@@ -37,10 +35,8 @@ static bool outputs_are_possible(const Options *options, Diagnostics *diagnostic
     const char *results = option_text(options, OPTION_GRADESCOPE, NULL);
     if (options->given & TAKES(CSV) && options->given & TAKES(JSON))
         return refuse_usage(diagnostics, "choose --csv or --json, not both");
-    if (folder && g_mkdir_with_parents(folder, 0777) != 0)
-        return !diagnostics_add(diagnostics, DIAG_FILE, NULL, NOWHERE,
-                                "cannot make the folder %s: %s", folder, g_strerror(errno));
-    return !results || stream_can_create(results, diagnostics);
+    return (!folder || make_folder(folder, diagnostics)) &&
+           (!results || stream_can_create(results, diagnostics));
 }
 
 // A missing compiler is not the students' fault, so it stops everything.

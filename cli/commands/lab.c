@@ -3,7 +3,6 @@
 #include "front/stream.h"
 #include "sim/bundle.h"
 
-#include <errno.h>
 #include <string.h>
 
 #define HANDOUT "handout.md"
@@ -46,14 +45,6 @@ static bool is_taken(const char *path) {
     return g_file_test(path, G_FILE_TEST_EXISTS) || g_file_test(path, G_FILE_TEST_IS_SYMLINK);
 }
 
-static bool write_file(const char *path, const char *text, Diagnostics *diagnostics) {
-    Stream *stream = stream_create(path, diagnostics);
-    if (!stream)
-        return false;
-    g_string_append(stream->pending, text);
-    return stream_close(stream, true, diagnostics);
-}
-
 static void tell_of_file(const char *path, bool written, Reply *reply) {
     g_string_append_printf(reply->text, "  %s%s\n", path,
                            written ? "" : " is already there, and is left as it is");
@@ -65,11 +56,8 @@ static void tell_of_file(const char *path, bool written, Reply *reply) {
 static void copy_lab(unsigned number, Reply *reply) {
     g_autoptr(GPtrArray) files = bundle_lab(number);
     g_autofree char *title = title_of(files), *folder = g_strdup_printf("lab%u", number);
-    if (g_mkdir_with_parents(folder, 0777) != 0) {
-        diagnostics_add(reply->diagnostics, DIAG_FILE, NULL, NOWHERE,
-                        "cannot make the folder %s: %s", folder, g_strerror(errno));
+    if (!make_folder(folder, reply->diagnostics))
         return;
-    }
     if (reply->json)
         json_object_set_new(reply->json, "files", json_array());
     g_string_append_printf(reply->text, "Lab %u: %s\n", number, title);
@@ -77,7 +65,7 @@ static void copy_lab(unsigned number, Reply *reply) {
         const Source *file = files->pdata[i];
         g_autofree char *path = g_build_filename(folder, file->path, NULL);
         bool is_new = !is_taken(path);
-        if (is_new && !write_file(path, file->text, reply->diagnostics))
+        if (is_new && !write_file(path, file->text, strlen(file->text), reply->diagnostics))
             return;
         tell_of_file(path, is_new, reply);
     }

@@ -2,15 +2,15 @@
 #pragma once
 
 #include "cli/cuda/host.h"
+#include "front/cuda/hosted.h"
 #include "front/load.h"
 #include "sim/bundle.h"
 #include "sim/job.h"
 
+// settings.c
+
 // The value of --arch. By default it is the GPU, unless the options speak of a CPU.
 const char *cuda_arch(const Options *options);
-
-// As load_machine(), but with the default for CUDA programs.
-bool cuda_load_gpu(const Options *options, Machine *machine, Diagnostics *diagnostics);
 
 // Whether the options ask for the whole of a CUDA program, and not for one launch of it as a job.
 bool cuda_runs_whole(const char *file, const Options *options);
@@ -19,12 +19,20 @@ bool cuda_runs_whole(const char *file, const Options *options);
 bool options_suit_files(const char *first, const char *second, const Options *options,
                         Diagnostics *diagnostics);
 
-void cuda_run(const char *file, const Options *options, Reply *reply);
+// The runtime would refuse them too, but only after the wait for the compiler.
+bool cuda_settings_are_valid(const Options *options, Reply *reply);
+
+// compare.c and disasm.c
+
 void cuda_compare(const char *file, const Options *options, Reply *reply);
 void cuda_disasm(const char *file, const Options *options, Reply *reply);
 
 // Lists a kernel from PTX or SASS, which may also be that of a .s file.
 void disasm_compiled(const Program *program, const Kernel *kernel, Reply *reply);
+
+// run.c
+
+void cuda_run(const char *file, const Options *options, Reply *reply);
 
 // Runs the host code up to the launch that --kernel and --launch pick, and makes that a job.
 // Returns NULL after a diagnostic.

@@ -2,6 +2,7 @@
 #include "cli/cuda/commands.h"
 #include "cli/cuda/output_match.h"
 #include "cli/reference.h"
+#include "front/cuda/signature.h"
 #include "front/interrupt.h"
 
 #include <math.h>
@@ -66,7 +67,7 @@ static GArray *make_rows(const json_t *launches, const CardRun runs[CARD_RUNS],
     for (unsigned i = 0; i < json_array_size(launches); i++) {
         const json_t *launch = json_array_get(launches, i);
         const char *kernel = json_string_value(json_object_get(launch, "kernel"));
-        if (wanted && !(g_str_has_prefix(kernel, wanted) && strchr("<", kernel[strlen(wanted)])))
+        if (wanted && !signature_answers_to(kernel, wanted))
             continue;
         if (picked && ++seen != picked)
             continue;

@@ -3,6 +3,7 @@
 #include "cli/cuda/commands.h"
 #include "front/code.h"
 #include "front/cuda/machine_code.h"
+#include "front/cuda/signature.h"
 #include "front/cuda/sources.h"
 #include "front/interrupt.h"
 #include "isa/disassemble.h"
@@ -14,20 +15,6 @@
 // Variables get their addresses only when the program runs, so here each has one that is made up.
 #define FIRST_ADDRESS UINT64_C(0x7f0000000000)
 #define ADDRESS_STEP UINT64_C(0x100000000)
-
-// binutils, which the linker comes with, knows every mangling.
-static char *demangle(Build *build, const char *name) {
-    g_autoptr(Strings) argv = strings_new();
-    g_autoptr(GString) said = g_string_new(NULL);
-    strings_add(argv, "c++filt", name, NULL);
-    return build_try(build, argv, said) ? g_strdup(g_strchomp(said->str)) : g_strdup(name);
-}
-
-static bool has_name(const char *signature, const char *name) {
-    g_autofree char *escaped = g_regex_escape_string(name, -1);
-    g_autofree char *pattern = g_strdup_printf("^([^(<]|\\(anon[^)]*\\))*\\b%s([(<]|$)", escaped);
-    return g_regex_match_simple(pattern, signature, G_REGEX_RAW, 0);
-}
 
 void disasm_compiled(const Program *program, const Kernel *kernel, Reply *reply) {
     if (kernel->fallback)
@@ -65,9 +52,11 @@ static void list_kernels(Host *host, const PtxModule *module, const GPtrArray *m
     g_autoptr(GString) others = g_string_new(NULL);
     sources_add(sources, strings_at(host->flags->lists[LIST_INPUTS], 0), host->name);
     for (unsigned entry = 0; entry < ptx_entry_count(module); entry++) {
-        g_autofree char *signature = demangle(host->build, ptx_entry(module, entry)->name);
+        const char *mangled = ptx_entry(module, entry)->name;
+        g_autofree char *signature = signature_demangle(mangled),
+                        *name = signature_plain_name(mangled);
         g_string_append_printf(others, "\n  %s", signature);
-        if (wanted && !has_name(signature, wanted))
+        if (wanted && !signature_answers_to(name, wanted) && strcmp(signature, wanted) != 0)
             continue;
         g_string_append_printf(reply->text, "%s; %s\n", reply->text->len ? "\n" : "", signature);
         if (!list_entry(module, machine_code, entry, sources, reply))

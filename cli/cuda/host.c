@@ -57,7 +57,7 @@ static bool read_flags(Flags *flags, const Options *options, Diagnostics *diagno
         if (!fill_in(arguments, *text))
             strings_add(flags->lists[LIST_DEFINES], *text, NULL);
     }
-    if (strcmp(options->words->pdata[0], "debug") == 0 && !(options->given & TAKES(OPTIMISED)) &&
+    if (options_are_for(options, "debug") && !(options->given & TAKES(OPTIMISED)) &&
         g_ascii_strcasecmp(option_text(options, OPTION_CODE, "ptx"), "sass") != 0)
         flags_set(flags, SETTING_DEVICE_DEBUG, "");
     if (options->given & TAKES(COMPILER))
@@ -80,7 +80,7 @@ static Host *host_of(const char *file, const Source *bundled, const Options *opt
     g_autoptr(Host) host = g_new(Host, 1);
     *host = (Host){g_strdup(file ? file : bundled->path), !file, options, .flags = flags_new()};
     // Variables are plain to see in PTX.
-    if (options->words->len && strcmp(options->words->pdata[0], "debug") == 0)
+    if (options_are_for(options, "debug"))
         host->code = code_name(CODE_PTX);
     if (!read_flags(host->flags, options, diagnostics))
         return NULL;

@@ -1,59 +1,11 @@
 // The three ways to run a CUDA program: whole, for its figures alone, and up to one launch.
 #include "cli/cuda/commands.h"
-#include "cli/experiment.h"
-#include "front/code.h"
-#include "front/cuda/hosted.h"
 #include "front/interrupt.h"
 #include "front/watch.h"
-#include "sim/bundle.h"
 #include "sim/capture.h"
 
 #include <stdio.h>
-#include <string.h>
 #include <unistd.h>
-
-static bool mentions_cpu(const Options *options) {
-    return options->given & TAKES(CPU) || first_setting(ARCH_CPU, options);
-}
-
-const char *cuda_arch(const Options *options) {
-    return option_text(options, OPTION_ARCH, mentions_cpu(options) ? "both" : "gpu");
-}
-
-bool cuda_load_gpu(const Options *options, Machine *machine, Diagnostics *diagnostics) {
-    return machine_load(option_text(options, OPTION_GPU, DEFAULT_CUDA_GPU), ARCH_GPU, machine,
-                        diagnostics) &&
-           apply_settings(machine, options, diagnostics);
-}
-
-bool cuda_runs_whole(const char *file, const Options *options) {
-    return is_cuda_source(file) && !(options->given & (PICK_OPTIONS | TAKES(VS))) &&
-           g_ascii_strcasecmp(cuda_arch(options), "gpu") == 0;
-}
-
-bool options_suit_files(const char *first, const char *second, const Options *options,
-                        Diagnostics *diagnostics) {
-    second = second ? second : first;
-    bool cuda = is_cuda_source(first) || is_cuda_source(second);
-    OptionSet stray = options->given & (cuda ? TAKES(IN) | TAKES(OUT) | TAKES(SEED) |
-                                                   TAKES(ENCODING) | TAKES(MEASURED) | TAKES(SAVE)
-                                             : CUDA_PROGRAM_OPTIONS);
-    return !stray || refuse_usage(diagnostics, "%s is for a %s file, which %s is not",
-                                  option_spelling(__builtin_ctzll(stray)), cuda ? ".s" : ".cu",
-                                  is_cuda_source(first) == cuda ? first : second);
-}
-
-// The runtime would refuse these too, but only after the wait for the compiler.
-static bool settings_are_valid(const Options *options, Reply *reply) {
-    Machine machine;
-    RunOptions run_options;
-    Code code;
-    if (mentions_cpu(options))
-        reply_note(reply, "the CPU does not run under --arch gpu, so its options have no effect");
-    return cuda_load_gpu(options, &machine, reply->diagnostics) &&
-           code_for_cuda(options, &machine, &code, reply->diagnostics) &&
-           run_options_read(options, &run_options, reply->diagnostics);
-}
 
 // What it prints goes where a user would expect: to the terminal, or else into `json`.
 static void run_in_the_open(Host *host, HostRun run, Reply *reply, json_t *json) {
@@ -70,7 +22,7 @@ static void run_in_the_open(Host *host, HostRun run, Reply *reply, json_t *json)
 
 void cuda_run(const char *file, const Options *options, Reply *reply) {
     if (!options_suit_files(file, NULL, options, reply->diagnostics) ||
-        !settings_are_valid(options, reply))
+        !cuda_settings_are_valid(options, reply))
         return;
     interrupt_set_mode(INTERRUPT_DEFERRED);
     g_autoptr(Host) host = host_build(file, options, reply->diagnostics);
@@ -125,7 +77,7 @@ static void run_quietly(Host *host, HostRun run, Reply *reply) {
 
 // Only `run` shows what the program prints, so only there does it go on to its end.
 static Job *capture(Host *host, const char *cpu_file, LoadedProgram *loaded, Reply *reply) {
-    bool goes_on = strcmp(host->options->words->pdata[0], "run") == 0;
+    bool goes_on = options_are_for(host->options, "run");
     const char *file = workspace_path(host->build->workspace, "launch");
     g_autofree char *variable = g_strconcat(CAPTURE_VARIABLE "=", file, NULL);
     g_autofree char *cpu_variable = g_strconcat(CPU_CAPTURE_VARIABLE "=", cpu_file, NULL);
@@ -133,7 +85,7 @@ static Job *capture(Host *host, const char *cpu_file, LoadedProgram *loaded, Rep
                        host->options->given & TAKES(VS) || !goes_on ? INPUT_REPLAYED : INPUT_OURS,
                    .variables = {variable, cpu_variable, goes_on ? GO_ON_VARIABLE "=1" : NULL},
                    .withheld = WATCH_OPTIONS | TAKES(PROFILE)};
-    if (strcmp(host->options->words->pdata[0], "debug") == 0) {
+    if (options_are_for(host->options, "debug")) {
         run.variables[2] = DEBUG_VARIABLE "=1";
         // A pipe holds the debugger's commands, unless a file does.
         run.input = isatty(STDIN_FILENO) || host->options->given & TAKES(COMMANDS) ? INPUT_OURS

@@ -96,13 +96,12 @@ static bool place_variables(Binder *binder) {
 
 // -1 after a diagnostic.
 static int find_entry(Binder *binder, const Kernel *stand_in) {
-    g_autofree char *pattern = g_strdup_printf("^([\\w:]*::)?\\Q%s\\E(<|$)", stand_in->name);
     g_autoptr(GString) all = g_string_new(NULL);
     int found = -1, matches = 0;
     for (unsigned i = 0; i < ptx_entry_count(binder->module); i++) {
         g_autofree char *name = signature_plain_name(ptx_entry(binder->module, i)->name);
         g_string_append_printf(all, "%s%s", i ? ", " : "", name);
-        if (g_regex_match_simple(pattern, name, G_REGEX_RAW, 0)) {
+        if (signature_answers_to(name, stand_in->name)) {
             found = (int)i;
             matches++;
         }
@@ -227,14 +226,6 @@ static bool bind_launch(Binder *binder, Launch *launch, const Kernel *stand_in,
     g_free(launch->constants);
     launch->constants = ptx_constants(kernel, &told);
     return true;
-}
-
-static void signature_clear(Signature *signature, unsigned parameter_count) {
-    for (unsigned i = 0; i < parameter_count; i++)
-        g_free(signature->parameters[i].name);
-    g_free(signature->parameters);
-    g_free(signature->name);
-    g_free(signature->word);
 }
 
 static bool bind_kernel(Binder *binder, unsigned index, const Kernel *stand_in) {

@@ -1,7 +1,7 @@
 // One case of a specification: its options, machine and data.
 #include "cli/grade/spec.h"
 #include "cli/inputs.h"
-#include "front/cuda/string_list.h"
+#include "front/string_list.h"
 #include "sim/bundle.h"
 #include "sim/ini.h"
 
@@ -66,8 +66,8 @@ static bool choose_machine(Case *one, const Options *options, Diagnostics *diagn
 static bool make_job(Case *one, const char *file, const Options *options, Reply *reply) {
     LoadedProgram loaded = {.is_specification = true};
     g_autoptr(GPtrArray) given = NULL;
-    uint64_t seed = DEFAULT_SEED;
-    bool ready = option_number(options, OPTION_SEED, 0, UINT32_MAX, &seed, reply->diagnostics) &&
+    uint64_t seed;
+    bool ready = seed_read(options, &seed, reply->diagnostics) &&
                  load_programs(&file, 1, options, &loaded, reply->diagnostics) &&
                  inputs_load(options, &loaded, 1, &given, reply) &&
                  claims_valid(loaded.program, reply->diagnostics) &&

@@ -46,13 +46,6 @@ void export_json(const Spec *spec, json_t *results, json_t *object) {
     json_object_set(object, "submissions", results);
 }
 
-static bool write_file(const char *path, const char *text, Diagnostics *diagnostics) {
-    Stream *stream = stream_create(path, diagnostics);
-    if (stream)
-        g_string_append(stream->pending, text);
-    return stream && stream_close(stream, true, diagnostics);
-}
-
 static json_t *gradescope_test(const json_t *mark, const json_t *check) {
     bool passed = flag_in(check, "passed");
     g_autofree char *name =
@@ -76,7 +69,7 @@ bool export_gradescope(const json_t *result, const char *path, Diagnostics *diag
     g_autoptr(json_t) whole = json_pack("{sf ss so}", "score", number_in(result, "score"),
                                         "stdout_visibility", "hidden", "tests", tests);
     char *text = json_dumps(whole, JSON_INDENT(2) | JSON_REAL_PRECISION(7));
-    bool written = write_file(path, text, diagnostics);
+    bool written = write_file(path, text, strlen(text), diagnostics);
     free(text);
     return written;
 }
@@ -114,7 +107,7 @@ bool export_feedback(const json_t *results, const char *folder, Diagnostics *dia
         g_autofree char *path = g_build_filename(folder, name, NULL);
         g_autoptr(GString) text = g_string_new(NULL);
         report_feedback(result, true, text);
-        if (!write_file(path, text->str, diagnostics))
+        if (!write_file(path, text->str, text->len, diagnostics))
             return false;
     }
     return true;

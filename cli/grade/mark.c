@@ -1,13 +1,14 @@
 #include "cli/grade/mark.h"
 
 #include "cli/grade/cuda.h"
+#include "front/simulate.h"
 #include "isa/graded.h"
 #include "sim/analysis/findings.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { SLICE_INSTRUCTIONS = 1000000, MOST_PRINTED = 2000, MOST_PROBLEMS = 10, LONGEST_QUOTE = 300 };
+enum { MOST_PRINTED = 2000, MOST_PROBLEMS = 10, LONGEST_QUOTE = 300 };
 
 typedef struct {
     const Run *run;            // NULL unless it finished
@@ -164,9 +165,7 @@ json_t *mark_failure(const Spec *spec, const Case *one, const Diagnostics *probl
 }
 
 static bool run_to_end(Run *run, GString *printed, Diagnostics *bugs) {
-    RunState state;
-    while ((state = run_advance(run, SLICE_INSTRUCTIONS, bugs)) == RUN_GOING) {
-    }
+    RunState state = simulate_quietly(run, bugs);
     run_take_remarks(run, printed, bugs);
     return state == RUN_FINISHED;
 }

@@ -3,12 +3,12 @@
 #include "cli/grade/mark.h"
 #include "front/cuda/workspace.h"
 #include "front/interrupt.h"
+#include "front/progress.h"
 #include "sim/bundle.h"
 
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -152,8 +152,7 @@ static void listen_to(Pool *pool, unsigned place) {
 }
 
 static void work(Pool *pool) {
-    bool shows_progress = isatty(STDERR_FILENO) && pool->roster->len > 1;
-    int shown = 0;
+    Progress progress = progress_begin(pool->roster->len > 1);
     while (pool->done < pool->roster->len && !pool->diagnostics->len && !interrupt_noted()) {
         for (unsigned place = 0; place < pool->size; place++)
             fill_place(pool, place);
@@ -161,11 +160,9 @@ static void work(Pool *pool) {
         for (unsigned place = 0; has_news && place < pool->size; place++)
             if (pool->workers[place].pid && pool->pipes[place].revents)
                 listen_to(pool, place);
-        if (shows_progress)
-            shown = fprintf(stderr, "\rgraded %u of %u", pool->done, pool->roster->len);
+        progress_show(&progress, "graded %u of %u", pool->done, pool->roster->len);
     }
-    if (shown > 0)
-        fprintf(stderr, "\r%*s\r", shown + (int)strlen("^C"), "");
+    progress_erase(&progress);
 }
 
 json_t *pool_grade(Spec *spec, const GPtrArray *roster, Toolchain *tools, unsigned processes,

@@ -1,6 +1,6 @@
 #include "cli/grade/roster.h"
 
-#include "front/cuda/string_list.h"
+#include "front/string_list.h"
 #include "sim/bundle.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
 // Their words are split as a shell would split them.
 #include "cli/grade/spec.h"
 
-#include "front/cuda/string_list.h"
+#include "front/string_list.h"
 #include "sim/bundle.h"
 
 #include <string.h>

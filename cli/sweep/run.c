@@ -3,12 +3,12 @@
 #include "cli/cuda/commands.h"
 #include "cli/sweep/sweep.h"
 #include "front/interrupt.h"
+#include "front/progress.h"
+#include "front/simulate.h"
 
-#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
-enum { SLICE_INSTRUCTIONS = 1000000, UPDATE_INTERVAL_US = 250000 };
+enum { UPDATE_INTERVAL_US = 250000 };
 
 // Runs wait rather than hold more arrays than this at once. A larger one runs alone.
 #define MEMORY_BUDGET_BYTES (UINT64_C(1) << 30)
@@ -33,14 +33,11 @@ typedef struct {
     GAsyncQueue *finished; // of Task
     unsigned threads, running, begun_points;
     uint64_t running_bytes;
-    int64_t progress_due_us;
-    bool progress_shown;
+    Progress progress;
 } Runner;
 
 static void simulate_sample(Sample *sample, Outcome *outcome, bool wants_json) {
-    RunState state = RUN_GOING;
-    while (state == RUN_GOING && !interrupt_noted())
-        state = run_advance(outcome->run, SLICE_INSTRUCTIONS, sample->diagnostics);
+    RunState state = simulate_quietly(outcome->run, sample->diagnostics);
     sample->interrupted = state == RUN_GOING;
     if (sample->interrupted)
         return;
@@ -79,12 +76,9 @@ static void release(SharedExperiment *shared) {
 }
 
 static void show_progress(Runner *runner) {
-    if (g_get_monotonic_time() < runner->progress_due_us || !isatty(STDERR_FILENO))
-        return;
-    fprintf(stderr, "\rpoint %u of %u, %u running\033[K", runner->begun_points,
-            runner->sweep->grid.point_count, runner->running);
-    runner->progress_shown = true;
-    runner->progress_due_us = g_get_monotonic_time() + UPDATE_INTERVAL_US;
+    if (progress_is_due(&runner->progress))
+        progress_show(&runner->progress, "point %u of %u, %u running", runner->begun_points,
+                      runner->sweep->grid.point_count, runner->running);
 }
 
 static void wait_a_while(Runner *runner) {
@@ -243,59 +237,6 @@ static void run_cuda_point(Runner *runner, const Options *options) {
     options_clear(&at);
 }
 
-// A diagnostic, and the points that gave it.
-typedef struct {
-    const Diagnostic *diagnostic;
-    unsigned first, last, count;
-} Complaint;
-
-static void note_complaints(const Diagnostics *said, unsigned point, GHashTable *by_text,
-                            GPtrArray *complaints) {
-    for (unsigned i = 0; said && i < said->len; i++) {
-        g_autoptr(GString) text = g_string_new(NULL);
-        diagnostic_format(said->pdata[i], text);
-        Complaint *complaint = g_hash_table_lookup(by_text, text->str);
-        if (!complaint) {
-            complaint = g_new(Complaint, 1);
-            *complaint = (Complaint){said->pdata[i], point, point, 1};
-            g_hash_table_insert(by_text, g_strdup(text->str), complaint);
-            g_ptr_array_add(complaints, complaint);
-        }
-        complaint->count += complaint->last != point;
-        complaint->last = point;
-    }
-}
-
-static void complain(const Grid *grid, const Complaint *complaint, Diagnostics *diagnostics) {
-    const Diagnostic *said = complaint->diagnostic;
-    g_autofree char *point = grid_describe(grid, complaint->first);
-    g_autofree char *where = complaint->count == grid->point_count ? g_strdup("")
-                             : complaint->count == 1 ? g_strdup_printf(" (at %s)", point)
-                                                     : g_strdup_printf(" (at %s, and %u more)",
-                                                                       point, complaint->count - 1);
-    diagnostics_add(diagnostics, said->kind, said->file, said->place, "%s%s", said->message, where)
-        ->source_line = g_strdup(said->source_line);
-}
-
-// What several points said is said once.
-static void gather_diagnostics(const Sweep *sweep, Diagnostics *diagnostics) {
-    g_autoptr(GHashTable) by_text = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GPtrArray) complaints = g_ptr_array_new_with_free_func(g_free);
-    unsigned done = 0;
-    for (unsigned i = 0; i < sweep->grid.point_count; i++) {
-        const Point *point = &sweep->points[i];
-        note_complaints(point->refusal, i, by_text, complaints);
-        for (unsigned side = 0; side < sweep->sides && point->samples[side]; side++)
-            note_complaints(point->samples[side]->diagnostics, i, by_text, complaints);
-        done += strcmp(point_status(point), "not run") != 0;
-    }
-    for (unsigned i = 0; i < complaints->len; i++)
-        complain(&sweep->grid, complaints->pdata[i], diagnostics);
-    if (interrupt_noted())
-        diagnostics_add(diagnostics, DIAG_INTERRUPTED, NULL, NOWHERE,
-                        "interrupted after %u of %u points", done, sweep->grid.point_count);
-}
-
 void sweep_run(Sweep *sweep, const Options *options, Reply *reply) {
     sweep->points = g_new0(Point, sweep->grid.point_count);
     sweep->samples = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, sample_free);
@@ -304,7 +245,7 @@ void sweep_run(Sweep *sweep, const Options *options, Reply *reply) {
     Runner runner = {.sweep = sweep,
                      .wants_json = reply->json != NULL,
                      .finished = g_async_queue_new(),
-                     .progress_due_us = g_get_monotonic_time() + 2 * UPDATE_INTERVAL_US};
+                     .progress = progress_begin(true)};
     runner.pool = g_thread_pool_new(work, &runner, -1, false, NULL);
     while (runner.begun_points < sweep->grid.point_count && !interrupt_noted())
         if (cuda_runs_whole(sweep->file, options))
@@ -315,9 +256,8 @@ void sweep_run(Sweep *sweep, const Options *options, Reply *reply) {
         wait_a_while(&runner);
     g_thread_pool_free(runner.pool, false, true);
     g_async_queue_unref(runner.finished);
-    if (runner.progress_shown)
-        fputs("\r\033[K", stderr);
-    gather_diagnostics(sweep, reply->diagnostics);
+    progress_erase(&runner.progress);
+    sweep_diagnose(sweep, reply->diagnostics);
 }
 
 void sweep_clear(Sweep *sweep) {

@@ -58,6 +58,10 @@ typedef struct {
 void sweep_run(Sweep *sweep, const Options *options, Reply *reply);
 void sweep_clear(Sweep *sweep);
 
+// complaints.c
+
+void sweep_diagnose(const Sweep *sweep, Diagnostics *diagnostics);
+
 // cuda.c
 
 // Builds and runs the sample's program, a .cu file, and fills in the rest of the sample.

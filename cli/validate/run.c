@@ -4,12 +4,12 @@
 #include "cli/validate/validate.h"
 #include "front/code.h"
 #include "front/interrupt.h"
+#include "front/progress.h"
+#include "front/simulate.h"
 #include "sim/analysis/code.h"
 
-#include <stdio.h>
 #include <unistd.h>
 
-enum { SLICE_INSTRUCTIONS = 1000000 };
 #define MACHINE_BYTES (UINT64_C(64) << 20) // about what a large GPU's state takes on the host
 #define MOST_BATCH_BYTES (UINT64_C(16) << 30)
 
@@ -20,14 +20,8 @@ typedef struct {
     bool live;             // this route's cases go to the card
     GAsyncQueue *finished; // of Case
     unsigned threads, done;
+    Progress progress;
 } Runner;
-
-static bool run_to_end(Run *run, Diagnostics *diagnostics) {
-    RunState state = RUN_GOING;
-    while (state == RUN_GOING && !interrupt_noted())
-        state = run_advance(run, SLICE_INSTRUCTIONS, diagnostics);
-    return state == RUN_FINISHED;
-}
 
 static bool simulate_warm(Case *one, const Runner *runner) {
     const Machine *machine = &runner->validation->reference->machine;
@@ -36,8 +30,9 @@ static bool simulate_warm(Case *one, const Runner *runner) {
     if (!code_compile(one->program, runner->route->code, machine, one->diagnostics))
         return false;
     one->run = run_new(one->job, machine, &options, one->diagnostics);
-    if (!one->run || !run_to_end(one->run, one->diagnostics) ||
-        !run_restart_warm(one->run, one->diagnostics) || !run_to_end(one->run, one->diagnostics))
+    if (!one->run || simulate_quietly(one->run, one->diagnostics) != RUN_FINISHED ||
+        !run_restart_warm(one->run, one->diagnostics) ||
+        simulate_quietly(one->run, one->diagnostics) != RUN_FINISHED)
         return false;
     g_autoptr(GPtrArray) fallbacks = code_fallbacks(one->run);
     one->fallback =
@@ -83,10 +78,9 @@ static void work(void *data, void *context) {
     g_async_queue_push(runner->finished, one);
 }
 
-static void show_progress(const Runner *runner, const char *doing, unsigned done) {
-    if (isatty(STDERR_FILENO))
-        fprintf(stderr, "\r%s: %s %u of %u cases\033[K", code_title(runner->route->code), doing,
-                runner->done + done, runner->route->cases->len);
+static void show_progress(Runner *runner, const char *doing, unsigned done) {
+    progress_show(&runner->progress, "%s: %s %u of %u cases", code_title(runner->route->code),
+                  doing, runner->done + done, runner->route->cases->len);
 }
 
 static void simulate_batch(Runner *runner, Case **batch, unsigned count) {
@@ -101,7 +95,7 @@ static void simulate_batch(Runner *runner, Case **batch, unsigned count) {
 }
 
 // False if the card failed, after which it would only fail again.
-static bool measure_batch(const Runner *runner, Case **batch, unsigned count, Reply *reply) {
+static bool measure_batch(Runner *runner, Case **batch, unsigned count, Reply *reply) {
     for (unsigned i = 0; i < count && !interrupt_noted(); i++) {
         Case *one = batch[i];
         if (one->cuda && !cuda_runner_measure(runner->cuda, one, reply))
@@ -177,6 +171,7 @@ static void gather(const Runner *runner, Diagnostics *diagnostics) {
 static void run_route(Runner *runner, Reply *reply) {
     g_autoptr(GPtrArray) order = largest_first(runner->route->cases);
     runner->done = 0;
+    runner->progress = progress_begin(true);
     for (bool going = true; going && runner->done < order->len && !interrupt_noted();) {
         Case **batch = (Case **)order->pdata + runner->done;
         unsigned left = order->len - runner->done;
@@ -185,8 +180,7 @@ static void run_route(Runner *runner, Reply *reply) {
         going = !runner->live || measure_batch(runner, batch, count, reply);
         runner->done += count;
     }
-    if (isatty(STDERR_FILENO))
-        fputs("\r\033[K", stderr);
+    progress_erase(&runner->progress);
     gather(runner, reply->diagnostics);
 }
 

@@ -1,5 +1,8 @@
 #include "front/cuda/hosted.h"
 
+#include "front/code.h"
+#include "front/load.h"
+
 char *hosted_flags(const Options *options) {
     GString *flags = g_string_new(NULL);
     for (Option i = 0; i < OPTION_COUNT; i++) {
@@ -27,6 +30,19 @@ bool hosted_options(Options *options, Diagnostics *diagnostics) {
                         : options->words->len ? options->words->pdata[0]
                                               : NULL;
     return !stray || refuse_usage(diagnostics, FLAGS_VARIABLE " cannot hold '%s'", stray);
+}
+
+bool cuda_load_gpu(const Options *options, Machine *machine, Diagnostics *diagnostics) {
+    return machine_load(option_text(options, OPTION_GPU, DEFAULT_CUDA_GPU), ARCH_GPU, machine,
+                        diagnostics) &&
+           apply_settings(machine, options, diagnostics);
+}
+
+bool hosted_settings(const Options *options, Machine *machine, Code *code, RunOptions *run_options,
+                     Diagnostics *diagnostics) {
+    return cuda_load_gpu(options, machine, diagnostics) &&
+           code_for_cuda(options, machine, code, diagnostics) &&
+           run_options_read(options, run_options, diagnostics);
 }
 
 bool hosted_reply_save(const char *path, const Reply *reply) {

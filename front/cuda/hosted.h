@@ -4,6 +4,7 @@
 
 #include "front/options.h"
 #include "front/reply.h"
+#include "sim/run.h"
 
 #define FLAGS_VARIABLE "GPUSIM_FLAGS"
 #define SOURCE_VARIABLE "GPUSIM_SOURCE"   // the program's main file, for the report's title
@@ -26,6 +27,13 @@ char *hosted_flags(const Options *options);
 
 // Reads GPUSIM_FLAGS, as options_parse() reads a command line.
 bool hosted_options(Options *options, Diagnostics *diagnostics);
+
+// As load_machine(), but with the default for CUDA programs.
+bool cuda_load_gpu(const Options *options, Machine *machine, Diagnostics *diagnostics);
+
+// That, and all else that the options say of how a whole program is simulated.
+bool hosted_settings(const Options *options, Machine *machine, Code *code, RunOptions *run_options,
+                     Diagnostics *diagnostics);
 
 bool hosted_reply_save(const char *path, const Reply *reply);
 

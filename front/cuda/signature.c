@@ -10,7 +10,7 @@ enum { LONGEST_NAME = 48, NEARBY_LINES = 16 };
 // From the C++ library.
 char *__cxa_demangle(const char *mangled, char *buffer, size_t *bytes, int *status);
 
-static char *demangle(const char *mangled) {
+char *signature_demangle(const char *mangled) {
     char *plain =
         g_str_has_prefix(mangled, "_Z") ? __cxa_demangle(mangled, NULL, NULL, NULL) : NULL;
     GString *name = g_string_new(plain ? plain : mangled);
@@ -34,7 +34,7 @@ static char *unqualified(char *name) {
 }
 
 char *signature_plain_name(const char *mangled) {
-    g_autofree char *whole = demangle(mangled);
+    g_autofree char *whole = signature_demangle(mangled);
     char *name = whole + (g_str_has_prefix(whole, "void ") ? strlen("void ") : 0);
     char *parameters = outermost(name, "(");
     if (*parameters && outermost(parameters + 1, ")")[1] == ':') // a function's static variable
@@ -45,6 +45,16 @@ char *signature_plain_name(const char *mangled) {
     if (strlen(name) <= LONGEST_NAME || !strchr(name, '<'))
         return g_strdup(name);
     return g_strdup_printf("%.*s<...>", (int)strcspn(name, "<"), name);
+}
+
+bool signature_answers_to(const char *plain_name, const char *wanted) {
+    size_t length = strlen(wanted);
+    for (const char *name = plain_name;; name++) {
+        if (length && strncmp(name, wanted, length) == 0 && (!name[length] || name[length] == '<'))
+            return true;
+        if (!*(name = outermost(name, ":")))
+            return false;
+    }
 }
 
 // Splits what follows an opening parenthesis at its commas.
@@ -114,7 +124,7 @@ Signature signature_of(const char *mangled, unsigned parameter_count, const Prog
                            .parameters = g_new0(Parameter, parameter_count)};
     const char *word = unqualified(signature.name);
     signature.word = g_strndup(word, strcspn(word, "<"));
-    g_autofree char *whole = demangle(mangled);
+    g_autofree char *whole = signature_demangle(mangled);
     const char *list = outermost(whole, "(");
     g_autoptr(GPtrArray) types = *list ? split_list(list + 1) : NULL;
     g_autoptr(GPtrArray) declared = declared_parameters(signature.word, program, line);
@@ -127,6 +137,14 @@ Signature signature_of(const char *mangled, unsigned parameter_count, const Prog
                                               .is_pointer = *outermost(type, "*") != '\0'};
     }
     return signature;
+}
+
+void signature_clear(Signature *signature, unsigned parameter_count) {
+    for (unsigned i = 0; i < parameter_count; i++)
+        g_free(signature->parameters[i].name);
+    g_free(signature->parameters);
+    g_free(signature->name);
+    g_free(signature->word);
 }
 
 void signature_name_slots(const Signature *signature, const PtxEntry *entry, Kernel *kernel) {

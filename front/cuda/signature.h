@@ -19,6 +19,7 @@ typedef struct {
 // `line` is near the kernel's definition, or 0.
 Signature signature_of(const char *mangled, unsigned parameter_count, const Program *program,
                        int line);
+void signature_clear(Signature *signature, unsigned parameter_count);
 
 // Gives each named parameter a symbol, so that instructions can be shown with its name, and
 // the debugger's variables and functions their plain names.
@@ -30,5 +31,10 @@ void signature_note_target(Kernel *kernel, unsigned parameter, const Array *targ
 // The line with the kernel's <<< >>>, if there is just one; or else `otherwise`.
 int signature_launch_line(const Signature *signature, const Program *program, int otherwise);
 
-// A function's or variable's name, without a result, parameters or long template arguments.
+// Free these two with g_free. The second is a function's or variable's name, without a result,
+// parameters or long template arguments.
+char *signature_demangle(const char *mangled);
 char *signature_plain_name(const char *mangled);
+
+// Whether a user who typed `wanted` may mean this kernel: "sum" does for "lab::sum<float>".
+bool signature_answers_to(const char *plain_name, const char *wanted);

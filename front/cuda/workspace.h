@@ -1,7 +1,7 @@
 // A temporary folder for one build or run.
 #pragma once
 
-#include "front/cuda/string_list.h"
+#include "front/string_list.h"
 #include "isa/diagnostic.h"
 
 typedef struct {

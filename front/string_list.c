@@ -1,4 +1,4 @@
-#include "front/cuda/string_list.h"
+#include "front/string_list.h"
 
 Strings *strings_new(void) {
     return g_ptr_array_new_with_free_func(g_free);

@@ -5,16 +5,27 @@
 #include <stdio.h>
 
 enum { N = 4096 };
-__managed__ int days[N];
-__managed__ float start[N], end[N];
+static int days[N];
+static float start[N], end[N];
 
 int main() {
     for (int i = 0; i < N; i++) {
         days[i] = i % 4 == 3 ? 120 : 1 + 3 * (i % 4);
         start[i] = 100 + i % 100;
     }
-    accounts<<<(N + 127) / 128, 128>>>(days, start, end, N);
-    cudaDeviceSynchronize();
+
+    int *d_days;
+    float *d_start, *d_end;
+    cudaMalloc(&d_days, sizeof days);
+    cudaMalloc(&d_start, sizeof start);
+    cudaMalloc(&d_end, sizeof end);
+    cudaMemcpy(d_days, days, sizeof days, cudaMemcpyHostToDevice);
+    cudaMemcpy(d_start, start, sizeof start, cudaMemcpyHostToDevice);
+    accounts<<<(N + 127) / 128, 128>>>(d_days, d_start, d_end, N);
+    cudaMemcpy(end, d_end, sizeof end, cudaMemcpyDeviceToHost);
+    cudaFree(d_days);
+    cudaFree(d_start);
+    cudaFree(d_end);
 
     int wrong = 0;
     for (int i = 0; i < N; i++)

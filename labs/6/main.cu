@@ -5,15 +5,25 @@
 #include <stdio.h>
 
 enum { N = 64 };
-__managed__ float A[N * N], B[N * N], C[N * N];
+static float A[N * N], B[N * N], C[N * N];
 
 int main() {
     for (int i = 0; i < N * N; i++) {
         A[i] = 1 + i % 7;
         B[i] = 1 + i % 5;
     }
-    product<<<dim3(N / 16, N / 16), dim3(16, 16)>>>(A, B, C, N);
-    cudaDeviceSynchronize();
+
+    float *d_A, *d_B, *d_C;
+    cudaMalloc(&d_A, sizeof A);
+    cudaMalloc(&d_B, sizeof B);
+    cudaMalloc(&d_C, sizeof C);
+    cudaMemcpy(d_A, A, sizeof A, cudaMemcpyHostToDevice);
+    cudaMemcpy(d_B, B, sizeof B, cudaMemcpyHostToDevice);
+    product<<<dim3(N / 16, N / 16), dim3(16, 16)>>>(d_A, d_B, d_C, N);
+    cudaMemcpy(C, d_C, sizeof C, cudaMemcpyDeviceToHost);
+    cudaFree(d_A);
+    cudaFree(d_B);
+    cudaFree(d_C);
 
     int wrong = 0;
     for (int i = 0; i < N * N; i++) {

@@ -4,13 +4,20 @@
 #include <stdio.h>
 
 enum { N = 32768 };
-__managed__ float x[N], y[N];
+static float x[N], y[N];
 
 int main() {
     for (int i = 0; i < N; i++)
         x[i] = 1 + i;
-    scale<<<4, 128>>>(x, y, N);
-    cudaDeviceSynchronize();
+
+    float *d_x, *d_y;
+    cudaMalloc(&d_x, sizeof x);
+    cudaMalloc(&d_y, sizeof y);
+    cudaMemcpy(d_x, x, sizeof x, cudaMemcpyHostToDevice);
+    scale<<<4, 128>>>(d_x, d_y, N);
+    cudaMemcpy(y, d_y, sizeof y, cudaMemcpyDeviceToHost);
+    cudaFree(d_x);
+    cudaFree(d_y);
 
     int wrong = 0;
     for (int i = 0; i < N; i++)

@@ -13,6 +13,6 @@
 .points 3 "The answer is right"
 .expect Y[i] = 3 * X[i]
 .points 4 "It reads 22 bytes a cycle" only=large
-.require cycles <= 4 * N / 22
+.require cycles <= div(4 * N, 22)
 .points 3 "It reads 36 bytes a cycle" only=large
-.require cycles <= 4 * N / 36
+.require cycles <= div(4 * N, 36)

@@ -22,19 +22,21 @@ static const char basic_introduction[] =
     "## Operands\n\n"
     "| Written | Meaning |\n"
     "|---|---|\n"
-    "| `r0` to `r254` | A 32-bit register. All start at 0. A 64-bit value takes an even one and "
-    "the next |\n"
-    "| `p0` to `p14` | A predicate: true or false. All start false |\n"
+    "| `r0` to `r254` | A 32-bit register. A 64-bit value takes an even one and the next |\n"
+    "| `p0` to `p14` | A predicate: true or false |\n"
     "| `7`, `0.5`, `N - 1` | A constant of the instruction's type: `mov.f32 r0, 1` means 1.0 |\n"
     "| `A[r0]`, `A[r0 + 1]` | An element of an array, counted in row-major order |\n"
     "| `@p0`, `@!p0` | A guard, before any instruction: only threads whose `p0` is true, or "
     "false, execute it |\n"
     "| `%threadIdx.x` | A special register, from the last table |\n\n"
+    "Set a register or predicate before you read it. It holds 0 until then, but on a card it would\n"
+    "hold garbage, so `--check` and `gpusim grade` count that as a bug.\n\n"
     "## Types\n\n"
     "A type is a letter and a width in bits: `s` for a signed integer, `u` for an unsigned one, "
     "`f` for\n"
     "an IEEE 754 float and `b` for plain bits. Most programs need only `s32` and `f32`. Integer\n"
-    "arithmetic wraps around.\n\n"
+    "arithmetic wraps around. A register is only bits, which each instruction reads as its own type:\n"
+    "nothing but `cvt` turns an integer into a float.\n\n"
     "## Instructions\n\n"
     "`T` stands for one of the types listed. `d` is the result, and `a`, `b` and `c` are the "
     "sources.\n\n";
@@ -90,7 +92,7 @@ static const SectionText sections[SECTION_COUNT] = {
          "From an integer to a narrower one it keeps the low bits, unless `.sat` is given.\n\n"
          "A load of 8 or 16 bits extends its value to 32, with its sign if the type is signed.\n"},
     [SECTION_ARITHMETIC] = {"Arithmetic", NULL},
-    [SECTION_LOGIC] = {"Logic and bits", NULL},
+    [SECTION_LOGIC] = {"Counting and picking bits", NULL},
     [SECTION_SPECIAL] = {"Special functions", NULL},
     [SECTION_HALF] = {"Half precision",
                       "A 16-bit float is the lower half of a register, and a pair fills one.\n"},

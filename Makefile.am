@@ -520,6 +520,8 @@ libsim_a_SOURCES = \
 	sim/check/defects.h \
 	sim/check/endless.c \
 	sim/check/endless.h \
+	sim/check/mixed_types.c \
+	sim/check/mixed_types.h \
 	sim/check/order.c \
 	sim/check/order.h \
 	sim/check/origins.c \
@@ -1220,6 +1222,7 @@ bundled_labs = \
 	labs/7/spec.s \
 	labs/7/stream.s \
 	labs/8/handout.md \
+	labs/8/layers.cu \
 	labs/8/layers.s \
 	labs/8/main.cu \
 	labs/8/network.cu \

@@ -139,12 +139,15 @@ static void write_output(const Experiment *experiment, const Outcome *outcomes, 
 
 void outputs_write(const Experiment *experiment, const Outcome *outcomes, unsigned count,
                    Reply *reply) {
-    bool sound = count == experiment->run_count && !interrupt_noted();
-    for (unsigned i = 0; i < count; i++)
+    bool finished = count == experiment->run_count && !interrupt_noted(), sound = finished;
+    for (unsigned i = 0; i < count; i++) {
+        finished &= outcomes[i].finished;
         sound &= outcome_is_sound(&outcomes[i]);
+    }
     for (char **text = experiment->outputs; text && *text; text++) {
         g_auto(GStrv) pair = option_pair(OPTION_OUT, *text, reply->diagnostics);
-        if (sound)
+        // A wrong answer replaces no file, but is worth a look.
+        if (sound || (finished && is_standard_output(pair[1])))
             write_output(experiment, outcomes, pair[0], pair[1], reply);
         else
             reply_note(reply, "the run did not succeed, so nothing was written to %s",

@@ -136,3 +136,14 @@ void disassemble_as_run(const Kernel *kernel, uint32_t pc, GString *out) {
     else
         disassemble_instruction(kernel, pc, out);
 }
+
+void disassemble_beside_source(const Kernel *kernel, uint32_t pc, GString *out) {
+    const Instruction *instruction = &kernel->code[pc];
+    if (kernel->machine_code || (instruction->opcode != OP_BRA && instruction->opcode != OP_CALL)) {
+        disassemble_as_run(kernel, pc, out);
+        return;
+    }
+    disassemble_guard(instruction, out);
+    disassemble_mnemonic(instruction, out);
+    g_string_append_printf(out, " line %d", kernel->code[instruction->src[0].bits].line);
+}

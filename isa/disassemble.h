@@ -9,7 +9,10 @@ void disassemble_instruction(const Kernel *kernel, uint32_t pc, GString *out);
 // The same, or for a kernel from SASS, the machine instruction that it is part of.
 void disassemble_as_run(const Kernel *kernel, uint32_t pc, GString *out);
 
-// Where that one's first part is.
+// The same for a reader who has the source in view: a branch names its target's line.
+void disassemble_beside_source(const Kernel *kernel, uint32_t pc, GString *out);
+
+// Where a machine instruction's first part is.
 uint32_t kernel_listed_pc(const Kernel *kernel, uint32_t pc);
 
 // An instruction's three parts, for a caller that sets them in columns: "@p0 ", "ld.f32" and " r1,

@@ -156,7 +156,7 @@ TEST(a_photo_sets_the_size_of_its_blur) {
     CHECK_BETWEEN(process_number(blur, "runs.1.params.W"), 20, 20);
 }
 
-TEST(a_failed_run_leaves_an_output_file_as_it_was) {
+TEST(a_failed_run_leaves_an_output_file_as_it_was_but_prints_a_wrong_answer) {
     static const struct {
         const char *arguments;
         int status;
@@ -176,6 +176,9 @@ TEST(a_failed_run_leaves_an_output_file_as_it_was) {
         REQUIRE(g_file_get_contents(path, &text, NULL, NULL));
         CHECK_TEXT(text, "old");
     }
+    g_autoptr(Process) look = gpusim(folder, "run wrong.s --out C=-");
+    CHECK_EQUAL(look->status, 1);
+    CHECK_TEXT(look->out, "0\n");
 }
 
 TEST(arrays_beyond_the_cards_memory_are_refused_with_both_sizes) {

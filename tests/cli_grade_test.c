@@ -49,6 +49,22 @@ TEST(points_are_shared_among_cases_and_speed_counts_only_with_the_right_answer) 
     CHECK_CONTAINS(alone->out, "2/2  Right; in full");
 }
 
+TEST(feedback_advises_only_what_the_student_can_change) {
+#define SLOW                                                                                       \
+    ".in X f32[4096]\n.launch k grid=1 block=32\n.require cycles < 9\n.kernel k\n"                 \
+    "ld.f32 r0, X[%threadIdx.x]\nadd.f32 r0, r0, 1\n"
+    g_autoptr(Scratch) folder = scratch_new();
+    scratch_write(folder, "free.s", SLOW);
+    scratch_write(folder, "fixed.s", ".grade launches=fixed\n" SLOW);
+#undef SLOW
+    g_autoptr(Process) own = gpusim(folder, "grade free.s free.s");
+    g_autoptr(Process) fixed = gpusim(folder, "grade fixed.s free.s");
+    CHECK_CONTAINS(own->out, "Too few blocks");
+    CHECK(!strstr(own->out, "Bound by copies"));
+    CHECK_CONTAINS(fixed->out, "FAIL");
+    CHECK(!strstr(fixed->out, "Too few blocks"));
+}
+
 TEST(a_right_answer_by_luck_earns_only_the_bug_credit) {
     const char *racy = STORE "    ld.s32 r3, y[0]\n    setp.lt.s32 p1, r3, 0\n@p1 trap\n";
     g_autoptr(Scratch) folder = new_class(""), lenient = new_class(".grade bug_credit=0.5\n");

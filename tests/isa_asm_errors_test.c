@@ -4,6 +4,7 @@
 
 TEST(a_wrong_instruction_gets_one_message_that_names_the_fix) {
     static const char *const cases[][2] = {
+        {"p0 exit", "2:1: a guard starts with '@', as in '@p0 exit'"},
         {"  ad.s32 r0, r0, 1", "2:3: unknown instruction 'ad'; did you mean 'add'?"},
         {"jmp top", "did you mean 'bra'?"},
         {"add r0, r0, 1", "'add' needs a type, as in add.f32"},

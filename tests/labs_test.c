@@ -62,6 +62,16 @@ TEST(each_starter_in_cuda_runs_but_fails) {
         check_starter_fails(lab, "cu");
 }
 
+TEST(running_a_starter_in_place_of_its_host_code_says_what_is_missing) {
+    if (!course_can_build("clang"))
+        return;
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autofree char *folder = hand_out(scratch, FIRST_GPU_LAB);
+    g_autoptr(Process) process = gpusim(folder, "run series.cu --compiler clang");
+    CHECK_EQUAL(process->status, 2);
+    CHECK_CONTAINS(process->err, "the program has no main()");
+}
+
 TEST(lab_lists_them_all_and_refuses_any_other) {
     g_autoptr(Process) list = gpusim(NULL, "lab --json");
     CHECK_EQUAL(json_array_size(process_field(list, "labs")), LABS);

@@ -107,6 +107,18 @@ TEST(a_races_fix_suits_the_threads_that_are_furthest_apart) {
 #undef SHIFT
 }
 
+TEST(a_race_from_one_trip_of_a_loop_to_the_next_asks_for_a_second_barrier) {
+#define ROTATE(first, second)                                                                      \
+    ".out A s32[64]\n.launch k grid=1 block=64\n.kernel k\n.shared t s32[64]\nmov.s32 r0, 0\n"     \
+    "sub.s32 r1, 63, %threadIdx.x\nagain: st.s32 t[%threadIdx.x], r0\n" first                      \
+    "ld.s32 r2, t[r1]\n" second "add.s32 r0, r0, 1\nsetp.lt.s32 p0, r0, 3\n@p0 bra again\n"        \
+    "st.s32 A[r1], r2\n"
+    check_finds(ROTATE("bar.sync\n", ""), "put another bar.sync after the later line");
+    check_finds(ROTATE("", "bar.sync\n"), "put bar.sync between them");
+    check_clean(ROTATE("bar.sync\n", "bar.sync\n"));
+#undef ROTATE
+}
+
 TEST(a_barrier_for_some_threads_orders_just_those) {
     const char *source = ".launch k grid=1 block=96\n.kernel k\n.shared s s32[1]\n"
                          "setp.eq.s32 p0, %%threadIdx.x, 0\n@p0 st.s32 s[0], 1\n"

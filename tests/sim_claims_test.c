@@ -53,6 +53,23 @@ TEST(a_failure_names_the_first_wrong_element_and_counts_the_rest) {
                "L[9] is 9, expected < 0");
 }
 
+static Outcome judge_code(const char *code) {
+    return judge_on("edu-gpu", ".inout Y f32[1] = 2\n.expect Y[0] = 99", code);
+}
+
+TEST(a_wrong_answer_points_to_a_float_that_is_read_as_an_integer_or_the_reverse) {
+    CHECK_CONTAINS(judge_code("ld.f32 r1, Y[0]\nadd.s32 r1, r1, 1").message,
+                   "; line 6 reads r1 as s32, but line 5 wrote it as f32");
+    CHECK_CONTAINS(judge_code("mov.s32 r1, 3\nmov.f32 r2, r1\nst.f32 Y[0], r2").message,
+                   "; line 7 reads r2 as f32, but line 5 wrote it as s32");
+    const char *sound[] = {"mov.s32 r1, 0\nst.f32 Y[0], r1",
+                           "mov.s32 r1, 3\ncvt.f32.s32 r1, r1\nst.f32 Y[0], r1",
+                           "ld.f32 r1, Y[0]\nand.b32 r1, r1, 1\nadd.s32 r1, r1, 1",
+                           "ld.f32 r1, Y[0]\n@p0 bra 1f\nmov.s32 r1, 3\nexit\n1: st.f32 Y[0], r1"};
+    for (size_t i = 0; i < G_N_ELEMENTS(sound); i++)
+        CHECK(g_str_has_suffix(judge_code(sound[i]).message, "expected 99"));
+}
+
 TEST(by_default_floats_may_be_a_few_roundings_off_and_integers_not_at_all) {
     CHECK_HOLDS("f32", "1 / 3", "1 / 3");
     CHECK_HOLDS("f32", "1.0000002", "1");

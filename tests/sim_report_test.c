@@ -23,3 +23,10 @@ TEST(an_estimate_is_marked_in_times_and_speed_ups) {
     CHECK(json_is_true(json_object_get(run, "estimated")));
     CHECK(json_is_true(json_object_get(comparison, "estimated")));
 }
+
+TEST(a_kernels_row_has_no_occupancy_on_a_cpu) {
+    g_autoptr(Simulation) s = simulate("edu-cpu", ".launch k grid=1 block=32\n.kernel k\nexit\n");
+    g_autoptr(GString) text = g_string_new(NULL);
+    report_write_kernels(s->run, text);
+    CHECK(g_str_has_suffix(text->str, " -\n"));
+}

@@ -81,6 +81,12 @@ static bool add_device_link(Build *build, Strings *objects) {
     return device != NULL;
 }
 
+// As GNU ld, gold and lld each say it.
+static bool lacks_main(const char *said) {
+    return g_regex_match_simple("undefined (reference to .main'|symbol: main$)", said,
+                                G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+}
+
 // nvcc's relocatable objects need a device link, unless the Makefile has made one. Only a link that
 // fails tells.
 static bool link_program(Build *build, Strings *objects, const char *output) {
@@ -91,6 +97,10 @@ static bool link_program(Build *build, Strings *objects, const char *output) {
             return false;
         linked = try_link(build, objects, output, said);
     }
+    if (!linked && lacks_main(said->str))
+        return !diagnostics_add(build->diagnostics, DIAG_SYNTAX, NULL, NOWHERE,
+                                "the program has no main(); kernels need host code to launch them, "
+                                "so name the file that has it, or mark them with 'gpusim grade'");
     if (linked)
         g_string_append(build->messages, said->str);
     return linked || build_fail(build, said, "link");

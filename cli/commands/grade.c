@@ -54,7 +54,9 @@ static bool find_tools(const Spec *spec, const GPtrArray *roster, Toolchain **to
     *tools = toolchain_find(flags, reply->diagnostics);
     if (*tools && reply->json)
         json_object_set_new(reply->json, "compiler", json_string(toolchain_name(*tools)));
-    if (*tools && !spec->compiler && ((Case *)spec->cases->pdata[0])->program->requirement_count)
+    // One submission is a student's own trial, and the specification is not theirs to change.
+    if (*tools && !spec->compiler && roster->len > 1 &&
+        ((Case *)spec->cases->pdata[0])->program->requirement_count)
         reply_note(reply,
                    "counters depend on the compiler, here %s; for the same grades everywhere, add "
                    "'.grade --compiler %s' to %s",

@@ -32,7 +32,7 @@ static void list_source(BundleKind kind, const char *name, json_t *list, Reply *
     if (reply->json)
         json_array_append_new(list, json_pack("{ss ss}", "name", source->path, "summary", summary));
     else
-        write_entry(words("  %-15s", source->path).text, summary, reply->text);
+        write_entry(words("  %-18s", source->path).text, summary, reply->text);
 }
 
 static void list_machine(BundleKind kind, const char *name, json_t *list, Reply *reply) {

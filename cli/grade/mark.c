@@ -84,13 +84,23 @@ static void describe_bug(const Diagnostic *bug, const Case *one, GString *out) {
     diagnostic_format(&shown, out);
 }
 
-static void advise(const Run *run, bool is_slow, GString *out) {
+// The machine and the data are the lecturer's choice, and so may the launches be.
+static bool student_can_mend(const Spec *spec, const Finding *finding) {
+    static const char *const of_set_up[] = {"copy-bound", "no-pipeline", NULL};
+    static const char *const of_launches[] = {"launch-bound", "too-few-blocks", NULL};
+    return !g_strv_contains(of_set_up, finding->kind) &&
+           !(spec->keep_launches && g_strv_contains(of_launches, finding->kind));
+}
+
+static void advise(const Spec *spec, const Run *run, bool is_slow, GString *out) {
     const Program *program = run_job(run)->program;
     Findings findings = is_slow ? findings_of(run) : (Findings){0};
     for (unsigned i = 0; i < findings.count; i++) {
+        if (!student_can_mend(spec, &findings.items[i]))
+            continue;
         FileLine origin = program_origin(program, findings.items[i].line);
         if (origin.line && origin.file == program->file)
-            g_string_append_printf(out, "line %d: ", origin.line);
+            g_string_append_printf(out, "Line %d. ", origin.line);
         g_string_append_printf(out, "%s\n", findings.items[i].message);
     }
 }
@@ -151,7 +161,7 @@ static json_t *mark_case(const Spec *spec, const Case *one, const Verdicts *verd
     if (launched && (is_wrong || verdicts->bugs->len))
         explain_launch(spec, launched, feedback);
     if (verdicts->run)
-        advise(verdicts->run, g_str_equal(text_in(mark, "status"), "require"), feedback);
+        advise(spec, verdicts->run, g_str_equal(text_in(mark, "status"), "require"), feedback);
     if (verdicts->printed && verdicts->printed->len)
         g_string_append_printf(feedback, "It printed:\n%.*s%s\n", MOST_PRINTED,
                                g_strchomp(verdicts->printed->str),

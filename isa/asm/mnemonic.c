@@ -93,6 +93,9 @@ static bool report_unknown_base(const Words *words) {
             asm_append_choice(list, i, form_count, "", forms[i]);
         return asm_error(words->as, words->token->place, "'%s' must be %s", base, list->str);
     }
+    if (token_register(words->token, 'p') >= 0)
+        return asm_error(words->as, words->token->place,
+                         "a guard starts with '@', as in '@%s exit'", words->token->text);
     if (!suggestion.best && words->count == 1 && asm_at_end(words->as))
         return asm_error(words->as, words->token->place,
                          "unknown instruction '%s'; for a label, write '%s:'", words->token->text,

@@ -5,6 +5,7 @@
 #include "sim/analysis/wording.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { CPU_SCREENFUL = 16, GPU_SCREENFUL = 400, MOST_ISSUES = 5000 };
 enum { CPU_COLUMNS = 26, GPU_COLUMNS = 62 };
@@ -96,7 +97,7 @@ static void draw_instruction(const PipelineChart *chart, const Sighting *sightin
     unsigned pipeline = chart->machine->cpu.pipeline;
     g_autoptr(GString) label = g_string_new(NULL);
     g_string_printf(label, "%4d ", sighting->line);
-    disassemble_as_run(&chart->program->kernels[sighting->kernel], sighting->pc, label);
+    disassemble_beside_source(&chart->program->kernels[sighting->kernel], sighting->pc, label);
     ChartRow *row = chart_page_add_row(page, label->str);
     sighting_write_remarks(sighting, row->remarks);
     for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
@@ -177,14 +178,16 @@ void pipeline_chart_write(const PipelineChart *chart, GString *out) {
     if (on_gpu(chart) && chart->one_scheduler)
         g_string_append_printf(out, ", scheduler %u", first->scheduler);
     g_string_append_c(out, '\n');
+    size_t start = out->len;
     do
         next = write_page(chart, next, out);
     while (next < count && (chart->whole_range || !on_gpu(chart)));
-    g_string_append_printf(out, "%s\n~ folds cycles in which nothing changes.",
-                           on_gpu(chart) ? GPU_LEGEND
-                                         : pipelines[chart->machine->cpu.pipeline].legend);
+    bool folded = strchr(out->str + start, '~');
+    g_string_append_printf(
+        out, "%s\n", on_gpu(chart) ? GPU_LEGEND : pipelines[chart->machine->cpu.pipeline].legend);
+    if (folded)
+        g_string_append(out, "~ folds cycles in which nothing changes.\n");
     if (next < count || chart->has_more)
-        g_string_append_printf(out, " For more, add --only cycles=%" PRIu64 "..",
+        g_string_append_printf(out, "For more, add --only cycles=%" PRIu64 "..\n",
                                sighting_at(chart, MIN(next, count - 1))->cycle);
-    g_string_append_c(out, '\n');
 }

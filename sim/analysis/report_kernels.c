@@ -3,6 +3,7 @@
 #include "sim/analysis/report.h"
 #include "sim/analysis/wording.h"
 
+#include <math.h>
 #include <string.h>
 
 typedef struct {
@@ -51,8 +52,7 @@ static Cells cells_of(const Run *run, const Row *row) {
     const Program *program = run_job(run)->program;
     const Launch *launch = &program->launches[row->longest];
     bool timed = run_result(run)->timed;
-    Words occupancy =
-        timed ? words_percent(figures_of_launch(run, row->longest).occupancy) : words("-");
+    double occupancy = timed ? figures_of_launch(run, row->longest).occupancy : NAN;
     return (Cells){{
         [NAME] = words("%s", row->name),
         [LAUNCHES] = words_count(row->launches),
@@ -60,7 +60,8 @@ static Cells cells_of(const Run *run, const Row *row) {
         [GRID] = size_words(launch->grid),
         [BLOCK] = size_words(launch->block),
         [REGISTERS] = words_count(kernel_charged_registers(&program->kernels[launch->kernel])),
-        [OCCUPANCY] = words_estimate(row->estimated, occupancy),
+        [OCCUPANCY] = isnan(occupancy) ? words("-")
+                                       : words_estimate(row->estimated, words_percent(occupancy)),
     }};
 }
 

@@ -40,6 +40,13 @@ static Words verdict(const Column *column) {
                  requires_any ? requirements[outcome->requirements] : "");
 }
 
+// Silence would not tell a clean check from none.
+static Words clean_check(const Column *column) {
+    const Outcome *outcome = column->outcome;
+    return run_checks(outcome->run) && outcome->expects != VERDICT_FAILED ? words("found nothing")
+                                                                          : EMPTY;
+}
+
 static Words total_time(const Column *column) {
     return words_seconds(column->result->total_seconds);
 }
@@ -134,6 +141,7 @@ static const struct {
     {"Machine", origin, COUNTED},
     {"Code", code, COUNTED},
     {"Result", verdict, COUNTED},
+    {"  --check", clean_check, COUNTED},
     {"Time", total_time, ESTIMABLE},
     {"  in kernels", kernel_time, ESTIMABLE},
     {"  in copies, launches", overhead, TIMED},

@@ -42,7 +42,7 @@ static GPtrArray *instruction_texts(TraceFormat format, const Kernel *kernel) {
     GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
     for (uint32_t pc = 0; pc < kernel->length; pc++) {
         g_autoptr(GString) text = g_string_new(NULL);
-        disassemble_as_run(kernel, pc, text);
+        disassemble_beside_source(kernel, pc, text);
         g_ptr_array_add(texts,
                         format == TRACE_TEXT ? g_strdup(text->str) : json_literal(text->str));
     }

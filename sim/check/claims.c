@@ -3,6 +3,7 @@
 #include "isa/evaluate.h"
 #include "isa/operator.h"
 #include "isa/text.h"
+#include "sim/check/mixed_types.h"
 #include "sim/check/rounding.h"
 #include "sim/check/writers.h"
 #include "sim/run_private.h"
@@ -374,20 +375,23 @@ bool claims_see_the_same(const Run *first, const Run *second) {
     return true;
 }
 
-Verdict claims_check_expects(const Run *run, Diagnostics *diagnostics) {
-    const Program *program = run_job(run)->program;
-    return check_claims(run, program->expects, program->expect_count, DIAG_EXPECT, NULL,
-                        diagnostics);
+// Of those from `first` on, the first about a wrong answer, or NULL.
+static Diagnostic *first_miss(const Diagnostics *diagnostics, unsigned first) {
+    for (unsigned i = first; i < diagnostics->len; i++)
+        if (((Diagnostic *)diagnostics->pdata[i])->kind == DIAG_EXPECT)
+            return diagnostics->pdata[i];
+    return NULL;
 }
 
-static void suggest_check(const Diagnostics *diagnostics, unsigned first) {
-    for (unsigned i = first; i < diagnostics->len; i++) {
-        Diagnostic *diagnostic = diagnostics->pdata[i];
-        if (diagnostic->kind != DIAG_EXPECT)
-            continue;
-        diagnostic_append(diagnostic, "; --check looks for races and uninitialised reads");
-        return;
-    }
+Verdict claims_check_expects(const Run *run, Diagnostics *diagnostics) {
+    const Program *program = run_job(run)->program;
+    unsigned said = diagnostics->len;
+    Verdict verdict =
+        check_claims(run, program->expects, program->expect_count, DIAG_EXPECT, NULL, diagnostics);
+    Diagnostic *miss = first_miss(diagnostics, said);
+    if (miss)
+        mention_mixed_types(program, miss);
+    return verdict;
 }
 
 Verdict claims_explain_expects(const Run *run, Diagnostics *diagnostics) {
@@ -398,8 +402,11 @@ Verdict claims_explain_expects(const Run *run, Diagnostics *diagnostics) {
         check_claims(run, program->expects, program->expect_count, DIAG_EXPECT, wrong, diagnostics);
     if (wrong->len)
         name_writers(run, &g_array_index(wrong, WrongElement, 0), wrong->len);
-    if (!run_checks(run))
-        suggest_check(diagnostics, said);
+    Diagnostic *miss = first_miss(diagnostics, said);
+    if (miss)
+        mention_mixed_types(program, miss);
+    if (miss && !run_checks(run))
+        diagnostic_append(miss, "; --check looks for races and uninitialised reads");
     return verdict;
 }
 

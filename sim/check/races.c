@@ -56,6 +56,21 @@ static bool is_update(const Kernel *kernel, uint32_t writer, uint32_t other) {
     return false;
 }
 
+// Whether a loop holds both, and a barrier stands between their lines already. They then race from
+// one trip to the next. Lines serve where pcs would not, since compilers unroll loops.
+static bool race_across_trips(const Kernel *kernel, uint32_t a, uint32_t b) {
+    int upper = MIN(kernel->code[a].line, kernel->code[b].line);
+    int lower = MAX(kernel->code[a].line, kernel->code[b].line);
+    bool has_barrier = false, in_loop = false;
+    for (uint32_t pc = 0; pc < kernel->length; pc++) {
+        const Instruction *at = &kernel->code[pc];
+        has_barrier |= at->opcode == OP_BAR && at->guard.kind == OPERAND_NONE && at->line > upper &&
+                       at->line < lower;
+        in_loop |= at->opcode == OP_BRA && pc > MAX(a, b) && at->src[0].bits <= MIN(a, b);
+    }
+    return has_barrier && in_loop;
+}
+
 #define SPELT(assembly, cuda) (kernel->is_cuda ? (cuda) : (assembly))
 
 static const char *likely_fix(const Search *search, const Site *other, Distance distance,
@@ -84,6 +99,12 @@ static const char *likely_fix(const Search *search, const Site *other, Distance 
         return mixed ? "no barrier spans blocks, so move one to another launch; or for a flag, "
                        "make both atomic or volatile"
                      : "no barrier spans blocks, so use a second array or another launch";
+    const Site *sites = search->checker->sites;
+    if (race_across_trips(kernel, (uint32_t)(site - sites), (uint32_t)(other - sites)))
+        return SPELT("the barrier between them does not keep one trip of the loop from the next, "
+                     "so put another bar.sync after the later line",
+                     "the barrier between them does not keep one trip of the loop from the next, "
+                     "so put another __syncthreads() after the later line");
     if (distance == SAME_TEAM &&
         (site->is_volatile_data || other->is_volatile_data || plan->threads <= plan->warp_size))
         return SPELT("a warp's lanes need not run in step, so put bar.warp.sync between them",

@@ -103,7 +103,8 @@ static void name_arithmetic_limit(const Plot *plot, const Reading *reading) {
     style.align = ALIGN_RIGHT;
     canvas_text(plot->ui->canvas, plot->box.x + plot->box.width,
                 up(plot, reading->roofline.peak_rate) - plot->text_size * 0.6 - DOT_RADIUS - 2,
-                style, "arithmetic limit");
+                style,
+                words("arithmetic limit, %s", words_number(reading->roofline.peak_rate).text).text);
 }
 
 static void name_memory_limit(const Plot *plot, const Reading *reading) {
@@ -113,12 +114,16 @@ static void name_memory_limit(const Plot *plot, const Reading *reading) {
     double dx = x - plot->box.x;
     double dy = y - up(plot, plot->x.low * reading->side->machine->dram.gb_per_s);
     style.align = ALIGN_CENTRE;
-    if (hypot(dx, dy) < canvas_text_width(ui->canvas, style, "DRAM limit"))
+    Words name =
+        words("DRAM limit, %s GB/s", words_number(reading->side->machine->dram.gb_per_s).text);
+    if (hypot(dx, dy) < canvas_text_width(ui->canvas, style, name.text))
+        name = words("DRAM limit");
+    if (hypot(dx, dy) < canvas_text_width(ui->canvas, style, name.text))
         return;
     cairo_save(ui->canvas->cr);
     cairo_translate(ui->canvas->cr, x - dx / 2, y - dy / 2);
     cairo_rotate(ui->canvas->cr, atan2(dy, dx));
-    canvas_text(ui->canvas, 0, -plot->text_size * 0.6 - DOT_RADIUS - 2, style, "DRAM limit");
+    canvas_text(ui->canvas, 0, -plot->text_size * 0.6 - DOT_RADIUS - 2, style, name.text);
     cairo_restore(ui->canvas->cr);
 }
 

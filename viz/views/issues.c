@@ -64,20 +64,9 @@ Words words_location(unsigned location) {
                                       : words("p%u", location - FIRST_PREDICATE);
 }
 
-// The source is on show, so a label reads better as its line.
 Words words_instruction(const Kernel *kernel, uint32_t pc) {
-    const Instruction *instruction = &kernel->code[pc];
     g_autoptr(GString) text = g_string_new(NULL);
-    if (kernel->machine_code) {
-        disassemble_as_run(kernel, pc, text);
-        return words("%s", text->str);
-    }
-    disassemble_guard(instruction, text);
-    disassemble_mnemonic(instruction, text);
-    if (instruction->opcode == OP_BRA || instruction->opcode == OP_CALL)
-        g_string_append_printf(text, " line %d", kernel->code[instruction->src[0].bits].line);
-    else
-        disassemble_operands(kernel, instruction, text);
+    disassemble_beside_source(kernel, pc, text);
     return words("%s", text->str);
 }
 

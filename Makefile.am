@@ -592,6 +592,8 @@ libsim_a_SOURCES = \
 	sim/exec/print.h \
 	sim/exec/remarks.c \
 	sim/exec/remarks.h \
+	sim/exec/sharing.c \
+	sim/exec/sharing.h \
 	sim/exec/store_buffer.c \
 	sim/exec/store_buffer.h \
 	sim/exec/team.c \
@@ -1380,7 +1382,9 @@ runtime_sources = \
 	cudart/session.c \
 	cudart/session.h \
 	cudart/shape.c \
-	cudart/shape.h
+	cudart/shape.h \
+	cudart/views.c \
+	cudart/views.h
 
 clang_headers = \
 	cudart/include/builtin_types.h \

@@ -1,11 +1,11 @@
-#define _GNU_SOURCE // for memfd_create()
+#define _GNU_SOURCE // for MADV_REMOVE
 #include "cudart/allocation.h"
 
 #include "cudart/check/checks.h"
 #include "cudart/pages.h"
+#include "cudart/views.h"
 #include "sim/host_memory.h"
 
-#include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -28,13 +28,13 @@ static struct {
     unsigned count;
 } space = {.next_address = FIRST_ADDRESS};
 
-static int lower_first(const void *a, const void *b) {
+int address_compare(const void *a, const void *b) {
     return ((uintptr_t)a > (uintptr_t)b) - ((uintptr_t)a < (uintptr_t)b);
 }
 
 static GTree *tree(void) {
     if (!space.by_address)
-        space.by_address = g_tree_new(lower_first);
+        space.by_address = g_tree_new(address_compare);
     return space.by_address;
 }
 
@@ -48,6 +48,13 @@ static Allocation *overlap(uint64_t first, uint64_t bytes) {
 
 Allocation *allocation_at(const void *address) {
     return overlap((uintptr_t)address, 1);
+}
+
+GPtrArray *allocation_list(void) {
+    GPtrArray *all = g_ptr_array_new();
+    for (GTreeNode *node = g_tree_node_first(tree()); node; node = g_tree_node_next(node))
+        g_ptr_array_add(all, g_tree_node_value(node));
+    return all;
 }
 
 const Allocation *allocation_freed_at(const void *address) {
@@ -93,50 +100,20 @@ uint64_t allocation_free_bytes(void) {
     return ((uint64_t)runtime.machine.memory_mib << 20) - space.used_bytes;
 }
 
-// An address is only a hint to mmap(), since MAP_FIXED would replace whatever is there.
-static uint8_t *map(void *address, size_t bytes, int flags, int file) {
-    void *mapped = mmap(address, bytes, PROT_READ | PROT_WRITE, flags | MAP_NORESERVE, file, 0);
-    if (mapped == MAP_FAILED)
-        return NULL;
-    if (!address || mapped == address)
-        return mapped;
-    munmap(mapped, bytes);
-    return NULL;
-}
-
-// Where both exist, memfd_create() is better: containers leave shm_open() only 64 MiB.
-static int open_nameless_memory(void) {
-#ifdef HAVE_MEMFD_CREATE
-    return memfd_create("gpusim", MFD_CLOEXEC);
-#else
-    g_autofree char *name = g_strdup_printf("/gpusim-%ld", (long)getpid());
-    int file = shm_open(name, O_RDWR | O_CREAT | O_EXCL, 0600);
-    shm_unlink(name);
-    return file;
-#endif
-}
-
-// Host code and the simulator each get a view of the same pages, which tells who touched them.
-static uint8_t *map_twice(uint8_t *address, size_t bytes) {
-    int file = open_nameless_memory();
-    uint8_t *data = NULL;
-    if (file >= 0 && ftruncate(file, (off_t)bytes) == 0 && map(address, bytes, MAP_SHARED, file) &&
-        !(data = map(address + (END_ADDRESS - FIRST_ADDRESS), bytes, MAP_SHARED, file)))
-        munmap(address, bytes);
-    if (file >= 0)
-        close(file);
-    return data;
-}
-
-static uint8_t *find_storage(const Allocation *allocation) {
+static bool find_storage(Allocation *allocation) {
     size_t bytes = allocation->bytes;
-    if (allocation_on_host(allocation))
-        return map_twice(allocation->address, bytes);
+    if (allocation_on_host(allocation)) {
+        allocation->data = allocation->address + (END_ADDRESS - FIRST_ADDRESS);
+        return views_map(allocation);
+    }
     if (bytes < LARGE_BYTES)
-        return g_try_malloc0(bytes);
-    uint8_t *data = map(NULL, bytes, MAP_PRIVATE | MAP_ANONYMOUS, -1);
-    host_use_large_pages(data, bytes);
-    return data;
+        return (allocation->data = g_try_malloc0(bytes)) != NULL;
+    allocation->data = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (allocation->data == MAP_FAILED)
+        return false;
+    host_use_large_pages(allocation->data, bytes);
+    return true;
 }
 
 Array allocation_array(const Allocation *allocation) {
@@ -159,6 +136,8 @@ static Allocation *add(Allocation made, const char *name) {
     g_tree_insert(tree(), allocation->address, allocation);
     Array array = allocation_array(allocation);
     live_map(runtime.live, &array, allocation->data);
+    if (allocation_on_host(allocation))
+        views_share(allocation);
     pages_begin(allocation);
     return allocation;
 }
@@ -167,7 +146,7 @@ Allocation *allocation_new(MemoryKind kind, size_t bytes, const char *name) {
     Allocation made = {.kind = kind, .bytes = bytes};
     uint64_t host_bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     uint64_t room = allocation_free_bytes() + (allocation_on_host(&made) ? host_bytes : 0);
-    if (bytes > room || !(made.address = next_address(bytes)) || !(made.data = find_storage(&made)))
+    if (bytes > room || !(made.address = next_address(bytes)) || !find_storage(&made))
         return NULL;
     return add(made, name);
 }
@@ -182,8 +161,8 @@ static void release_storage(const Allocation *allocation) {
     if (allocation->kind == MEMORY_REGISTERED)
         return;
     if (allocation_on_host(allocation))
-        munmap(allocation->address, allocation->bytes);
-    if (allocation_on_host(allocation) || allocation->bytes >= LARGE_BYTES)
+        views_unmap(allocation);
+    else if (allocation->bytes >= LARGE_BYTES)
         munmap(allocation->data, allocation->bytes);
     else
         g_free(allocation->data);
@@ -212,9 +191,9 @@ void allocation_free(Allocation *allocation) {
 }
 
 void allocation_free_all(void) {
-    const Program *program = live_program(runtime.live);
-    for (unsigned i = program->array_count; i--;) {
-        Allocation *allocation = allocation_at((void *)program->arrays[i].address);
+    g_autoptr(GPtrArray) all = allocation_list();
+    for (unsigned i = all->len; i--;) {
+        Allocation *allocation = all->pdata[i];
         if (!allocation->is_variable)
             allocation_free(allocation);
     }

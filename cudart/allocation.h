@@ -18,7 +18,8 @@ typedef struct Allocation {
     uint8_t *address; // that the program sees; in device memory, nothing is there for the host
     uint8_t *data;    // that the simulator uses
     size_t bytes;
-    size_t pitch; // or 0
+    uint64_t file_offset; // see views.h
+    size_t pitch;         // or 0
     char *name;
     Type type;
     bool is_typed;              // by a kernel's parameter
@@ -26,6 +27,8 @@ typedef struct Allocation {
     bool is_variable;           // and so cannot be freed
     bool uploaded;              // the host has copied to it
     uint8_t *pages;             // see pages.h
+    GList *recency;             // likewise
+    GList *busy;                // see footprint.c
     GPtrArray *footprints;      // see footprint.h
     Caller *made_by, *freed_by; // NULL if the program did not ask for that
 } Allocation;
@@ -39,6 +42,8 @@ Allocation *allocation_register(void *address, size_t bytes, const char *name);
 void allocation_free(Allocation *allocation);
 void allocation_free_all(void); // but the variables
 
+GPtrArray *allocation_list(void); // by rising address
+
 // The allocation that holds an address, or NULL.
 Allocation *allocation_at(const void *address);
 
@@ -47,6 +52,8 @@ const Allocation *allocation_freed_at(const void *address);
 
 // Whether only this library can have handed out an address, though it may have been freed since.
 bool address_is_ours(const void *address);
+
+int address_compare(const void *a, const void *b); // the lower comes first
 
 bool allocation_on_host(const Allocation *allocation); // host code can touch it
 bool allocation_is_pinned(const Allocation *allocation);

@@ -213,7 +213,7 @@ cudaError_t launch_function(Function *function, const LaunchShape *shape,
         return refuse(function, &launch, error, diagnostics);
     if (runtime.fault)
         return cudaSuccess; // the host does not know yet
-    schedule_host_works(pages_follow_host());
+    schedule_host_works(pages_follow_host(NULL));
     Launch from_ptx = launch;
     if (needs_ptx(&launch)) {
         from_ptx.kernel = function_ptx_kernel(function, (unsigned)shape->shared_bytes);

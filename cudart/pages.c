@@ -21,7 +21,16 @@ enum { PAGE_BYTES = 64 << 10, SMALLEST_HOST_PAGE = 4096, PAGES_AT_ONCE = 256 };
 // A page's state. One that nobody has touched is in neither place.
 enum { ON_HOST = 1, ON_GPU = 2, READ_MOSTLY = 4, PREFERS_HOST = 8, MAPPED_FOR_GPU = 16 };
 
-static GList *all_managed;
+enum { RECENT_ALLOCATIONS = 32 };
+
+typedef struct {
+    uint64_t bytes;
+    double driver_us;
+} Cost;
+
+static GQueue all_managed;  // the one that was used last comes first
+static GHashTable *reached; // by the running kernel
+static Cost owed_by_host;   // for touches that came to light only during a launch
 static double fault_seconds;
 
 static size_t page_count(const Allocation *allocation) {
@@ -36,14 +45,21 @@ void pages_begin(Allocation *allocation) {
     if (allocation->kind != MEMORY_MANAGED && allocation->kind != MEMORY_PINNED)
         return;
     allocation->pages = g_malloc0(page_count(allocation));
-    if (allocation->kind == MEMORY_MANAGED)
-        all_managed = g_list_prepend(all_managed, allocation);
+    if (allocation->kind != MEMORY_MANAGED)
+        return;
+    g_queue_push_head(&all_managed, allocation);
+    allocation->recency = all_managed.head;
 }
 
 void pages_end(Allocation *allocation) {
-    if (allocation->kind == MEMORY_MANAGED)
-        all_managed = g_list_remove(all_managed, allocation);
+    if (allocation->recency)
+        g_queue_delete_link(&all_managed, g_steal_pointer(&allocation->recency));
     g_free(allocation->pages);
+}
+
+static void note_use(const Allocation *managed) {
+    g_queue_unlink(&all_managed, managed->recency);
+    g_queue_push_head_link(&all_managed, managed->recency);
 }
 
 static uint8_t *view(const Allocation *allocation, unsigned side) {
@@ -72,11 +88,6 @@ static void find_touched(const uint8_t *start, size_t bytes, bool touched[PAGES_
     for (size_t i = 0; (ssize_t)(i * sizeof *entries) < got; i++)
         touched[i * host_page / PAGE_BYTES] |= entries[i] >> 63;
 }
-
-typedef struct {
-    uint64_t bytes;
-    double driver_us;
-} Cost;
 
 static void move(Allocation *allocation, size_t page, unsigned side, Cost *cost) {
     uint8_t *state = &allocation->pages[page];
@@ -130,10 +141,7 @@ static double charge(Cost cost, unsigned side) {
                      cost.driver_us / 1e6 + bus_seconds(cost));
 }
 
-static double follow_all(unsigned side) {
-    Cost cost = {0};
-    for (GList *at = all_managed; at; at = at->next)
-        follow(at->data, side, &cost);
+static double charge_touches(Cost cost, unsigned side) {
     double seconds = charge(cost, side);
     fault_seconds += cost.driver_us > 0 ? seconds : 0;
     return seconds;
@@ -143,12 +151,45 @@ double pages_fault_seconds(void) {
     return fault_seconds;
 }
 
-double pages_follow_host(void) {
-    return follow_all(ON_HOST);
+static double follow_host(unsigned allocations) {
+    Cost cost = owed_by_host;
+    owed_by_host = (Cost){0};
+    for (const GList *at = all_managed.head; at && allocations; at = at->next, allocations--)
+        follow(at->data, ON_HOST, &cost);
+    return charge_touches(cost, ON_HOST);
 }
 
+double pages_follow_host(Allocation *used) {
+    if (used && used->recency)
+        note_use(used);
+    return follow_host(RECENT_ALLOCATIONS);
+}
+
+double pages_follow_host_everywhere(void) {
+    return follow_host(all_managed.length);
+}
+
+bool pages_reach(Allocation *allocation) {
+    if (!reached)
+        reached = g_hash_table_new(NULL, NULL);
+    if (!allocation->recency || !g_hash_table_add(reached, allocation->address))
+        return false;
+    follow(allocation, ON_HOST, &owed_by_host);
+    return true;
+}
+
+// They are taken by address, since the order in which host threads reached them may vary.
 double pages_follow_kernel(void) {
-    return follow_all(ON_GPU);
+    Cost cost = {0};
+    g_autoptr(GHashTable) addresses = g_steal_pointer(&reached);
+    g_autoptr(GList) sorted =
+        addresses ? g_list_sort(g_hash_table_get_keys(addresses), address_compare) : NULL;
+    for (const GList *at = sorted; at; at = at->next) {
+        Allocation *managed = allocation_at(at->data);
+        note_use(managed);
+        follow(managed, ON_GPU, &cost);
+    }
+    return charge_touches(cost, ON_GPU);
 }
 
 double pages_read_across(Allocation *pinned) {

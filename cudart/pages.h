@@ -8,10 +8,16 @@
 void pages_begin(Allocation *allocation);
 void pages_end(Allocation *allocation);
 
+// The running kernel is about to touch it. True if it is managed, and this is the first time.
+bool pages_reach(Allocation *allocation);
+
 // Each returns the time that it costs.
 
-// Brings back the managed pages that host code has touched since the last call.
-double pages_follow_host(void);
+// Brings back the managed pages that host code has touched since the last call. So that this takes
+// constant time, it looks only at the allocations that were used last, of which `used` is now one,
+// unless it is NULL. The pages of the others are found at their next use.
+double pages_follow_host(Allocation *used);
+double pages_follow_host_everywhere(void);
 
 // The same for the kernel that has just run.
 double pages_follow_kernel(void);

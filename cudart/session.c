@@ -80,7 +80,7 @@ static void count_repeats(Reply *reply) {
 
 static void report_run(Reply *reply) {
     Run *run = live_run(runtime.live);
-    schedule_host_works(pages_follow_host());
+    schedule_host_works(pages_follow_host_everywhere());
     live_set_total_seconds(runtime.live, schedule_end());
     Results results = {.outcomes = {{.run = run,
                                      .finished = !session.unfinished,

@@ -10,6 +10,7 @@ struct Live {
     // These own what the program and the run point to.
     GArray *arrays, *regions, *kernels, *profiles, *launches, *results;
     uint64_t next_physical;
+    unsigned holes; // among the arrays and regions
 };
 
 // After any list has changed.
@@ -55,6 +56,7 @@ void live_free(Live *live) {
         g_array_free(lists[i], false);
     g_array_unref(live->regions);
     live->run->memory.regions = NULL;
+    sharing_free(live->run->memory.sharing);
     run_free(live->run);
     program_free(live->program);
     g_free(live);
@@ -82,9 +84,25 @@ Program *live_program(const Live *live) {
     return live->program;
 }
 
-static void number_regions(Live *live, unsigned first) {
-    for (unsigned i = first; i < live->regions->len; i++)
-        g_array_index(live->regions, Region, i).id = i;
+static Region *region_at(const Live *live, uint64_t address) {
+    const Memory *memory = &live->run->memory;
+    return &memory->regions[memory_regions_up_to(memory, address) - 1];
+}
+
+// Drops the holes from that place on, and numbers the regions that are left.
+static void close_up(Live *live, unsigned place) {
+    Region *regions = (void *)live->regions->data;
+    Array *arrays = (void *)live->arrays->data;
+    for (unsigned from = place; from < live->regions->len; from++)
+        if (!region_is_hole(&regions[from])) {
+            arrays[place] = arrays[from];
+            regions[place] = regions[from];
+            regions[place].id = place;
+            place++;
+        }
+    live->holes -= live->regions->len - place;
+    g_array_set_size(live->arrays, place);
+    g_array_set_size(live->regions, place);
     publish(live);
 }
 
@@ -95,13 +113,14 @@ void live_map(Live *live, const Array *array, void *data) {
     Region region = region_of_array(&own, data, &live->next_physical);
     g_array_insert_val(live->arrays, place, own);
     g_array_insert_val(live->regions, place, region);
-    number_regions(live, place);
+    // No hole may lie within the new region, or share its address.
+    close_up(live, MAX(place, 1) - 1);
 }
 
+// It leaves a hole, since to move all later regions each time would take quadratic time.
 void live_unmap(Live *live, uint64_t address) {
-    unsigned place = memory_regions_up_to(&live->run->memory, address) - 1;
-    const Region *region = &g_array_index(live->regions, Region, place);
-    g_assert(place < live->regions->len && region->address == address);
+    Region *region = region_at(live, address);
+    g_assert(region->address == address && !region_is_hole(region));
     if (live->run->checker)
         checker_forget(live->run->checker, region);
     if (live->run->scout)
@@ -109,25 +128,30 @@ void live_unmap(Live *live, uint64_t address) {
     // As on a card, memory that is freed and allocated again may still be in the caches.
     if (region->physical + region_span(region) == live->next_physical)
         live->next_physical = region->physical;
-    g_free(live->program->arrays[place].name);
-    g_array_remove_index(live->arrays, place);
-    g_array_remove_index(live->regions, place);
-    number_regions(live, place);
+    Array *array = &live->program->arrays[region->id];
+    g_free(array->name);
+    *array = (Array){.role = ARRAY_TMP, .type = TYPE_U8};
+    *region = (Region){.address = address, .physical = region->physical};
+    if (2 * ++live->holes > live->regions->len)
+        close_up(live, 0);
+}
+
+void live_share(Live *live, uint64_t address, SharingHost host) {
+    Memory *memory = &live->run->memory;
+    if (!memory->sharing)
+        memory->sharing = sharing_new(host);
+    Region *region = region_at(live, address);
+    region->hosts_data = region->data;
+    region->unreached = true;
 }
 
 void live_describe(Live *live, const Array *array) {
-    unsigned place = memory_regions_up_to(&live->run->memory, array->address) - 1;
-    Array *own = &live->program->arrays[place];
-    Region *region = &g_array_index(live->regions, Region, place);
+    Region *region = region_at(live, array->address);
+    Array *own = &live->program->arrays[region->id];
     g_free(own->name);
     *own = *array;
     region->name = own->name = g_strdup(array->name);
     region->type = array->type;
-}
-
-static const Region *region_at(const Live *live, uint64_t address) {
-    const Memory *memory = &live->run->memory;
-    return &memory->regions[memory_regions_up_to(memory, address) - 1];
 }
 
 void live_set_written(Live *live, uint64_t address, uint64_t bytes, bool written) {

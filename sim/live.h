@@ -4,6 +4,7 @@
 #pragma once
 
 #include "sim/check/checker.h"
+#include "sim/exec/sharing.h"
 #include "sim/run.h"
 
 typedef struct Live Live;
@@ -22,13 +23,17 @@ void live_observe(Live *live, Observer observer);
 // See Memory. Call it after live_observe().
 void live_explain_strays(Live *live, StrayExplainer *explain);
 
-// For program_add_source(). Its arrays are the memory that is mapped now, by rising address.
+// For program_add_source(). Its arrays are the memory that is mapped now, by rising address, among
+// holes that have no name or elements.
 Program *live_program(const Live *live);
 
 // Makes `data`, which stays the caller's, the memory at array->address. The array's name is copied.
 // Mappings must not overlap. Like all below, this is for between launches.
 void live_map(Live *live, const Array *array, void *data);
 void live_unmap(Live *live, uint64_t address);
+
+// Says that host code can touch the mapping at that address too. The first call's `host` is kept.
+void live_share(Live *live, uint64_t address, SharingHost host);
 
 // Gives the mapped array at array->address that name, type and shape.
 void live_describe(Live *live, const Array *array);

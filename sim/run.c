@@ -1,6 +1,7 @@
 #include "sim/run.h"
 
 #include "sim/check/shadow.h"
+#include "sim/exec/sharing.h"
 #include "sim/gpu/occupancy.h"
 #include "sim/inspect.h"
 #include "sim/run_private.h"
@@ -217,6 +218,7 @@ static void end_launch(Run *run) {
     pass_close(&run->timed);
     pass_close(&run->untimed);
     sampler_clear(&run->sampler);
+    sharing_end_launch(run->memory.sharing);
     if (run->checker)
         checker_end_launch(run->checker, run->state != RUN_FAILED);
 }

@@ -195,6 +195,20 @@ TEST(host_threads_can_launch_at_once) {
     check_output("", "threads", "200\n");
 }
 
+TEST(a_trial_of_a_launch_neither_undoes_another_threads_writes_nor_shows_it_its_own) {
+    NEEDS_CASES("clang");
+    check_output("--code ptx --check --timing off", "beside", "0 0 50000\n0 0 50000\n0 0 50000\n");
+    check_output("--gpu h100 --timing off", "beside", "0 0 50000\n0 0 50000\n0 0 50000\n");
+}
+
+TEST(every_migration_is_counted_among_many_managed_allocations) {
+    NEEDS_CASES("clang");
+    g_autoptr(Process) process = run_case("--code ptx --json", "fro 100");
+    CHECK_TEXT(process->out, "300\n");
+    CHECK_CONTAINS(process->err, "\"copy_in_bytes\": 204800,"); // each of 1 KiB, twice
+    CHECK_CONTAINS(process->err, "\"copy_out_bytes\": 204800,");
+}
+
 TEST(a_stream_waits_for_anothers_event_and_its_callback_sees_the_work) {
     NEEDS_CASES("clang");
     check_output("", "streams", "3 1\n");

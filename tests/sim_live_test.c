@@ -49,6 +49,29 @@ TEST(launches_see_memory_as_it_is_mapped_now_and_caches_persist) {
     CHECK(high[3] == 6 && low[3] == 1);
 }
 
+TEST(unmapped_memory_is_gone_whatever_the_order_and_its_place_can_be_used_again) {
+    enum { COUNT = 16, SPACING = 4 << 20 };
+    Machine machine = test_machine("edu-gpu");
+    g_autoptr(Live) live = live_new("host.cu", &machine, &(RunOptions){.check = true});
+    g_autoptr(Diagnostics) diagnostics = diagnostics_new();
+    int32_t data[COUNT + 1][4] = {0};
+    unsigned kernel = add_incrementer(live);
+    for (uint64_t i = 0; i < COUNT; i++)
+        map(live, "old", ADDRESS + i * SPACING, data[i]);
+    live_unmap(live, ADDRESS);
+    map(live, "new", ADDRESS - 8, data[COUNT]); // over the first one's start
+    for (uint64_t i = 1; i < COUNT; i++) {
+        uint64_t next = i * 5 % COUNT, address = ADDRESS + next * SPACING;
+        CHECK_EQUAL(launch_at(live, kernel, address, diagnostics), RUN_FINISHED);
+        live_unmap(live, address);
+        CHECK_EQUAL(launch_at(live, kernel, address, diagnostics), RUN_FAILED);
+        CHECK_EQUAL(launch_at(live, kernel, ADDRESS - 8, diagnostics), RUN_FINISHED);
+        CHECK_EQUAL(data[next][3], 1);
+    }
+    CHECK_EQUAL(data[COUNT][3], COUNT - 1);
+    CHECK(live_program(live)->array_count <= 2);
+}
+
 TEST(a_line_of_a_second_source_is_reported_in_its_own_file) {
     g_autoptr(Program) program = g_new0(Program, 1);
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();

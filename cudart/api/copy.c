@@ -82,7 +82,7 @@ static void mark_copied(const End *end) {
 
 static void follow_host_if_managed(const End *end) {
     if (end->allocation && end->allocation->kind == MEMORY_MANAGED)
-        schedule_host_works(pages_follow_host());
+        schedule_host_works(pages_follow_host(end->allocation));
 }
 
 // Work within the GPU is a kernel of the driver's, which DRAM's bandwidth bounds.

@@ -149,7 +149,7 @@ static cudaError_t release(const char *call, void *pointer, bool pinned, WorkStr
     if (why)
         return answer_misuse(cudaErrorInvalidValue, DIAG_FAULT, call, why);
     if (allocation->kind == MEMORY_MANAGED)
-        schedule_host_works(pages_follow_host());
+        schedule_host_works(pages_follow_host(allocation));
     if (stream)
         footprints_call(call, stream, allocation, USE_FREE);
     else
@@ -227,7 +227,7 @@ cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t bytes, struct cudaM
     bool to_gpu = location.type == cudaMemLocationTypeDevice;
     REQUIRE(managed && location.type && !flags, cudaErrorInvalidValue);
     REQUIRE(!to_gpu || location.id == 0, cudaErrorInvalidDevice);
-    schedule_host_works(pages_follow_host());
+    schedule_host_works(pages_follow_host(managed));
     if (managed->pages)
         schedule_copy(found, to_gpu, pages_prefetch(managed, offset, bytes, to_gpu));
     return cudaSuccess;
@@ -241,7 +241,7 @@ cudaError_t cudaMemAdvise(const void *pointer, size_t bytes, enum cudaMemoryAdvi
     REQUIRE(managed && advice >= cudaMemAdviseSetReadMostly &&
                 advice <= cudaMemAdviseUnsetAccessedBy,
             cudaErrorInvalidValue);
-    schedule_host_works(pages_follow_host());
+    schedule_host_works(pages_follow_host(managed));
     if (managed->pages)
         pages_advise(managed, offset, bytes, advice, location.type == cudaMemLocationTypeDevice);
     return cudaSuccess;

@@ -164,7 +164,7 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, uns
     FIND_STREAM(found, stream);
     CHECK_EVENT(event);
     REQUIRE(!flags, cudaErrorInvalidValue);
-    schedule_host_works(pages_follow_host());
+    schedule_host_works(pages_follow_host(NULL));
     schedule_until(found, 0);
     event->seconds = found->done_seconds;
     event->recorded = true;

@@ -79,19 +79,14 @@ static bool settle(const Allocation *allocation, size_t first) {
     return written == end - first;
 }
 
-static void follow_host(void *allocation, void *value, void *unused) {
-    (void)unused;
-    GArray *chunks = value;
+void checks_follow_host(const Allocation *allocation) {
+    GArray *chunks = g_hash_table_lookup(unsettled, allocation);
     if (!chunks || !chunks->len)
         return;
     for (unsigned i = chunks->len; i--;)
         if (settle(allocation, g_array_index(chunks, size_t, i)))
             g_array_remove_index_fast(chunks, i);
     pages_untouch(allocation);
-}
-
-void checks_follow_host(const Allocation *allocation) {
-    follow_host((void *)allocation, g_hash_table_lookup(unsettled, allocation), NULL);
 }
 
 static uint64_t address_of(Spot spot) {
@@ -120,10 +115,8 @@ void checks_copy(Spot to, Spot from, size_t bytes, int line) {
 }
 
 void checks_begin_launch(WorkStream *stream, const char *kernel, int line) {
-    if (!runtime.checks)
-        return;
-    g_hash_table_foreach(unsettled, follow_host, NULL);
-    footprints_begin(stream, kernel, true, line);
+    if (runtime.checks)
+        footprints_begin(stream, kernel, true, line);
 }
 
 void checks_end_launch(void) {
@@ -155,10 +148,10 @@ static void add_leak(GArray *leaks, const Allocation *allocation) {
 void checks_tell_leaks(void) {
     if (!runtime.checks || runtime.fault)
         return;
-    const Program *program = live_program(runtime.live);
+    g_autoptr(GPtrArray) all = allocation_list();
     g_autoptr(GArray) leaks = g_array_new(false, false, sizeof(Leak));
-    for (unsigned i = 0; i < program->array_count; i++) {
-        const Allocation *allocation = allocation_at((void *)program->arrays[i].address);
+    for (unsigned i = 0; i < all->len; i++) {
+        const Allocation *allocation = all->pdata[i];
         if (allocation->made_by)
             add_leak(leaks, allocation);
     }

@@ -26,7 +26,7 @@ typedef struct {
     GArray *rivals;
 } Site;
 
-static GList *busy; // the allocations that have footprints
+static GQueue busy; // the allocations that have footprints, and that host code can touch
 
 static struct {
     const WorkStream *stream;
@@ -34,6 +34,7 @@ static struct {
     Words name, title;
     int line;
     GPtrArray *sites;
+    GHashTable *sites_of;       // an array of them for each allocation
     Site *recent[RECENT_SITES]; // by line
 } work;
 
@@ -91,6 +92,7 @@ void footprints_begin(WorkStream *stream, const char *name, bool is_kernel, int 
                                    : words("%.40s%s", name, naming_at(line).text);
     work.line = line;
     work.sites = g_ptr_array_new();
+    work.sites_of = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     memset(work.recent, 0, sizeof work.recent);
 }
 
@@ -115,11 +117,17 @@ static bool site_is(const Site *site, const Allocation *allocation, int line, Us
 
 static Site *find_site(Allocation *allocation, int line, Use use, bool signals) {
     Site **recent = &work.recent[(2 * (unsigned)line + use) % RECENT_SITES];
-    for (unsigned i = 0; i < work.sites->len && !site_is(*recent, allocation, line, use); i++)
-        *recent = work.sites->pdata[i];
-    if (!site_is(*recent, allocation, line, use))
-        *recent = site_new(allocation,
-                           (Footprint){work.ticket, work.title, line, use, signals, .bits = NULL});
+    if (site_is(*recent, allocation, line, use))
+        return *recent;
+    GPtrArray *sites = g_hash_table_lookup(work.sites_of, allocation);
+    if (!sites)
+        g_hash_table_insert(work.sites_of, allocation, sites = g_ptr_array_new());
+    for (unsigned i = 0; i < sites->len; i++)
+        if (site_is(sites->pdata[i], allocation, line, use))
+            return *recent = sites->pdata[i];
+    *recent = site_new(allocation,
+                       (Footprint){work.ticket, work.title, line, use, signals, .bits = NULL});
+    g_ptr_array_add(sites, *recent);
     return *recent;
 }
 
@@ -187,11 +195,20 @@ static bool replaces(const Footprint *later, const Footprint *earlier, size_t al
             (earlier->bits && memcmp(later->bits, earlier->bits, allocation_bytes / 8 + 1) == 0));
 }
 
+static void drop_finished(GPtrArray *kept) {
+    for (unsigned i = kept->len; i--;)
+        if (order_precedes_host(((const Footprint *)kept->pdata[i])->ticket))
+            g_ptr_array_remove_index(kept, i);
+}
+
 static void keep(Allocation *allocation, Footprint *footprint) {
-    if (!allocation->footprints) {
+    if (!allocation->footprints)
         allocation->footprints = g_ptr_array_new_with_free_func(footprint_free);
-        busy = g_list_prepend(busy, allocation);
+    if (!allocation->busy && allocation_on_host(allocation)) {
+        g_queue_push_head(&busy, allocation);
+        allocation->busy = busy.head;
     }
+    drop_finished(allocation->footprints);
     GPtrArray *kept = allocation->footprints;
     for (unsigned i = kept->len; i--;)
         if (kept->len == MOST_FOOTPRINTS + i ||
@@ -221,6 +238,7 @@ void footprints_end(void) {
         g_array_unref(site->rivals);
     }
     g_clear_pointer(&work.sites, g_ptr_array_unref);
+    g_clear_pointer(&work.sites_of, g_hash_table_unref);
     session_tell(races);
 }
 
@@ -233,20 +251,18 @@ void footprints_call(const char *name, WorkStream *stream, Allocation *allocatio
 }
 
 void footprints_forget(Allocation *allocation) {
-    if (allocation->footprints)
-        busy = g_list_remove(busy, allocation);
+    if (allocation->busy)
+        g_queue_delete_link(&busy, g_steal_pointer(&allocation->busy));
     g_clear_pointer(&allocation->footprints, g_ptr_array_unref);
 }
 
 const GList *footprints_unfinished(void) {
-    for (GList *at = busy, *next; at; at = next) {
+    for (GList *at = busy.head, *next; at; at = next) {
         next = at->next;
         GPtrArray *kept = ((Allocation *)at->data)->footprints;
-        for (unsigned i = kept->len; i--;)
-            if (order_precedes_host(((const Footprint *)kept->pdata[i])->ticket))
-                g_ptr_array_remove_index(kept, i);
+        drop_finished(kept);
         if (!kept->len)
             footprints_forget(at->data);
     }
-    return busy;
+    return busy.head;
 }

@@ -40,7 +40,7 @@ void footprints_add_lanes(Allocation *allocation, const Executor *x, const Instr
 // All of a call that uses one range.
 void footprints_call(const char *name, WorkStream *stream, Allocation *allocation, Use use);
 
-// Drops those that the host has waited for. Returns the allocations that still have some.
+// Of the allocations that host code can touch, those with footprints that it has not waited for.
 const GList *footprints_unfinished(void);
 
 void footprints_forget(Allocation *allocation);

@@ -48,7 +48,7 @@ void guard_raise(void) {
     guard.readable = g_hash_table_new(NULL, NULL);
     guard.touches = g_array_new(false, false, sizeof(Touch));
     for (const GList *at = footprints_unfinished(); at; at = at->next)
-        if (allocation_on_host(at->data) && session_catches_faults()) {
+        if (session_catches_faults()) {
             protect_footprints(at->data, true);
             protect_footprints(at->data, false);
             g_ptr_array_add(guard.allocations, at->data);

@@ -1,5 +1,6 @@
 // Sorts the lanes of a load, store or atomic by the memory that they touch, for the other checks.
 #include "sim/check/values.h"
+#include "sim/exec/sharing.h"
 
 static bool holds_address(const Region *region, uint64_t physical) {
     return region && physical - region->physical < region->bytes;
@@ -111,7 +112,7 @@ static uint32_t locate(const Executor *x, const Op *op, uint32_t lanes, Target t
 }
 
 static void save_page(Checker *checker, const Touch *touch, uint64_t offset) {
-    checker->lacks_memory |= !undo_save(&checker->undo, touch->shadow, touch->region->data, offset);
+    checker->lacks_memory |= !undo_save(&checker->undo, touch->shadow, touch->region, offset);
 }
 
 static void save_pages(Checker *checker, const Touch *touch, Target first) {
@@ -139,7 +140,7 @@ HOT_INLINE void before_write(Checker *checker, const Op *op, Site *site, uint32_
         Touch touch = touch_of(checker, op, site, target.region->space, target.region, address);
         touch.lanes = locate(x, op, mask, target, address);
         done |= touch.lanes;
-        if (touch.space == SPACE_GLOBAL)
+        if (touch.space == SPACE_GLOBAL && (checks || !region_is_copied(touch.region)))
             save_pages(checker, &touch, target);
         if (checks && touch.lanes) {
             values_write(checker, &touch);

@@ -1,4 +1,5 @@
 #include "sim/check/values.h"
+#include "sim/exec/sharing.h"
 
 static void free_shadow(void *shadow) {
     shadow_clear(shadow);
@@ -93,6 +94,7 @@ void checker_open_stage(Checker *checker, const Launch *launch) {
 }
 
 static void open_rehearsal(Checker *checker, const Launch *launch) {
+    sharing_begin_trial(checker->memory->sharing);
     checker_open_stage(checker, launch);
     Plan *plan = checker->pass.plan;
     unfuse(plan, checker->sites);
@@ -125,6 +127,18 @@ static bool has_room(Checker *checker) {
     return !checker->lacks_memory && !too_long;
 }
 
+// Host code sees nothing that a rehearsal writes, and so cannot answer it.
+static bool may_have_waited_for_host(const Checker *checker) {
+    const Diagnostic *failure = checker->failure->len ? checker->failure->pdata[0] : NULL;
+    if (!failure || failure->kind != DIAG_ENDLESS_LOOP)
+        return false;
+    const Site *end = checker->sites + checker->pass.plan->kernel->length;
+    for (const Site *site = checker->sites; site < end; site++)
+        if (site->is_strong && site->write_count && site->region && site->region->hosts_data)
+            return true;
+    return false;
+}
+
 bool checker_rehearse(Checker *checker, const Launch *launch, uint64_t steps, uint64_t left,
                       uint64_t limit) {
     Pass *pass = &checker->pass;
@@ -142,10 +156,13 @@ bool checker_rehearse(Checker *checker, const Launch *launch, uint64_t steps, ui
     }
     checker->must_restart = checker->lacks_memory = false;
     repeats_judge(checker);
+    checker->lost_track |= checker->failure->len > 0;
+    if (may_have_waited_for_host(checker))
+        g_ptr_array_set_size(checker->failure, 0);
     checker_close_stage(checker);
     undo_data(&checker->undo);
+    sharing_end_trial(checker->memory->sharing);
     defects_keep_pending(&checker->defects);
-    checker->lost_track |= checker->failure->len > 0;
     return true;
 }
 

@@ -2,6 +2,7 @@
 
 #include "isa/flow.h"
 #include "sim/exec/control.h"
+#include "sim/exec/sharing.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -213,7 +214,9 @@ bool find_endless_loop(const Plan *plan, const GPtrArray *blocks, bool more_can_
     probe.executor.watcher = watch_write;
     probe.executor.watcher_context = &probe;
 
+    sharing_begin_trial(plan->memory->sharing);
     Outcome outcome = probe_blocks(&probe, blocks, more_can_begin, steps);
+    sharing_end_trial(plan->memory->sharing);
     if (outcome == ENDLESS)
         report(&probe, "all that decides its branches is as it was on an earlier trip",
                diagnostics);

@@ -3,6 +3,7 @@
 #include "isa/ptx/module.h"
 #include "sim/check/rehearsal.h"
 #include "sim/estimate.h"
+#include "sim/exec/sharing.h"
 
 struct Scout {
     Checker *checker; // which checks nothing, but can undo a launch
@@ -113,6 +114,7 @@ void scout_begin(Scout *scout, Launch *next, Launch *spare) {
     scout->spare = spare;
     swap_launches(scout);
     Checker *checker = scout->checker;
+    sharing_begin_trial(checker->memory->sharing);
     checker_open_stage(checker, next);
     pass_begin(&checker->pass, 0, checker->pass.plan->blocks);
 }
@@ -136,6 +138,7 @@ static void come_back(Scout *scout) {
     checker->lacks_memory = false;
     checker_close_stage(checker);
     undo_all(&checker->undo);
+    sharing_end_trial(checker->memory->sharing);
     if (!found)
         swap_launches(scout);
     else if (!kernel->fallback)

@@ -6,13 +6,17 @@
 
 typedef struct {
     Shadow *shadow;
-    uint8_t *data;
+    const Region *region; // whose data may be a copy until the rehearsal ends
     uint64_t offset, bytes;
     uint8_t *old;          // NULL for zeros
     uint64_t *old_written; // NULL if all were written, or none
     bool was_written;      // which of those
     uint64_t rehearsed_hash;
 } Page;
+
+static uint8_t *page_data(const Page *page) {
+    return page->region->data + page->offset;
+}
 
 static void clear_page(void *data) {
     Page *page = data;
@@ -30,7 +34,7 @@ void undo_clear(Undo *undo) {
     g_array_unref(undo->pages);
 }
 
-bool undo_save(Undo *undo, Shadow *shadow, uint8_t *data, uint64_t offset) {
+bool undo_save(Undo *undo, Shadow *shadow, const Region *region, uint64_t offset) {
     if (!shadow->saved_in)
         shadow->saved_in = g_new0(uint32_t, shadow->bytes / UNDO_PAGE_BYTES + 1);
     if (shadow->saved_in[offset / UNDO_PAGE_BYTES] == undo->round)
@@ -39,14 +43,14 @@ bool undo_save(Undo *undo, Shadow *shadow, uint8_t *data, uint64_t offset) {
     offset -= offset % UNDO_PAGE_BYTES;
     uint64_t end = MIN(offset + UNDO_PAGE_BYTES, shadow->bytes);
     Page page = {.shadow = shadow,
+                 .region = region,
                  .offset = offset,
                  .bytes = end - offset,
                  .was_written = shadow_written_bytes(shadow, offset, 1)};
-    page.data = data + offset;
-    if (!sparse_is_blank(page.data, page.bytes)) {
+    if (!sparse_is_blank(page_data(&page), page.bytes)) {
         if (!(page.old = g_try_malloc(page.bytes)))
             return false;
-        memcpy(page.old, page.data, page.bytes);
+        memcpy(page.old, page_data(&page), page.bytes);
     }
     if (shadow_find(shadow, offset, end, !page.was_written) < end)
         page.old_written = g_memdup2(shadow->written + offset / 64, divide_up(page.bytes, 64) * 8);
@@ -56,9 +60,9 @@ bool undo_save(Undo *undo, Shadow *shadow, uint8_t *data, uint64_t offset) {
 
 static void restore_data(const Page *page) {
     if (page->old)
-        memcpy(page->data, page->old, page->bytes);
+        memcpy(page_data(page), page->old, page->bytes);
     else
-        memset(page->data, 0, page->bytes);
+        memset(page_data(page), 0, page->bytes);
 }
 
 static void next_round(Undo *undo) {
@@ -83,7 +87,7 @@ static uint64_t hash_page(const Page *page) {
     uint64_t hash = 0;
     for (uint64_t at = 0; at < page->bytes; at += sizeof hash) {
         uint64_t word = 0;
-        memcpy(&word, page->data + at, MIN(sizeof word, page->bytes - at));
+        memcpy(&word, page_data(page) + at, MIN(sizeof word, page->bytes - at));
         hash = (hash ^ hash >> 32 ^ word) * UINT64_C(0x9E3779B97F4A7C15);
     }
     return hash;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/check/shadow.h"
+#include "sim/exec/memory.h"
 
 enum { UNDO_PAGE_BYTES = 4096 };
 
@@ -13,8 +14,8 @@ typedef struct {
 Undo undo_new(void);
 void undo_clear(Undo *undo);
 
-// Call before changing data[offset]. Returns false if the host has too little memory.
-bool undo_save(Undo *undo, Shadow *shadow, uint8_t *data, uint64_t offset);
+// Call before changing the byte at `offset`. Returns false if the host has too little memory.
+bool undo_save(Undo *undo, Shadow *shadow, const Region *region, uint64_t offset);
 
 // Puts back the data, and which of it counts as written.
 void undo_all(Undo *undo);

@@ -1,6 +1,7 @@
 #include "sim/exec/memory.h"
 
 #include "isa/influence.h"
+#include "sim/exec/sharing.h"
 #include "sim/host_memory.h"
 #include "sim/sparse.h"
 
@@ -77,20 +78,43 @@ static uint64_t distance(const Region *region, uint64_t address) {
     return address < region->address ? region->address - address : address - MIN(address, end - 1);
 }
 
+// NULL if there are only holes.
+static Region *nearest_region(const Memory *memory, uint64_t address) {
+    Region *regions = memory->regions;
+    unsigned count = memory->job->program->array_count;
+    unsigned below = memory_regions_up_to(memory, address), above = below;
+    while (below && region_is_hole(&regions[below - 1]))
+        below--;
+    Region *lower = below ? &regions[below - 1] : NULL;
+    if (lower && !distance(lower, address))
+        return lower;
+    while (above < count && region_is_hole(&regions[above]))
+        above++;
+    if (above < count && (!lower || distance(&regions[above], address) < distance(lower, address)))
+        return &regions[above];
+    return lower;
+}
+
 const Region *memory_find_region(const Memory *memory, uint64_t address) {
     unsigned count = memory->job->program->array_count;
     if (!count || !memory->regions[0].address)
         return address_region_id(address) < count ? &memory->regions[address_region_id(address)]
                                                   : NULL;
-    unsigned below = memory_regions_up_to(memory, address);
-    const Region *nearest = &memory->regions[MAX(below, 1) - 1];
-    if (below && below < count && distance(nearest + 1, address) < distance(nearest, address))
-        nearest++;
-    return distance(nearest, address) <= nearest->bytes + STRAY_BYTES ? nearest : NULL;
+    Region *nearest = nearest_region(memory, address);
+    if (!nearest || distance(nearest, address) > nearest->bytes + STRAY_BYTES)
+        return NULL;
+    if (G_UNLIKELY(g_atomic_int_get(&nearest->unreached)))
+        sharing_reach(memory->sharing, nearest);
+    return nearest;
 }
 
+// Physical addresses rise along the list, but for memory that a host program mapped out of turn.
 const Region *memory_region_at(const Memory *memory, uint64_t physical) {
     const Region *region = memory->regions;
+    for (unsigned count = memory->job->program->array_count; count > 1; count -= count / 2)
+        region += region[count / 2].physical <= physical ? count / 2 : 0;
+    if (physical - region->physical >= region->bytes)
+        region = memory->regions;
     while (physical - region->physical >= region->bytes)
         region++;
     return region;

@@ -23,7 +23,16 @@ typedef struct {
     uint64_t physical; // or its offset in the block's shared or the thread's local memory
     const char *name;
     Type type;
+    int unreached;       // it is shared with a host program, which is to hear of its next use
+    uint8_t *hosts_data; // NULL unless it is shared; see sharing.h
 } Region;
+
+// What a host program has unmapped may stay in the list for a while.
+static inline bool region_is_hole(const Region *region) {
+    return !region->data;
+}
+
+typedef struct Sharing Sharing;
 
 // Appends what a thread " reads " at an address in no region, and why that is wrong. Returns a
 // title: "use after free".
@@ -36,6 +45,7 @@ typedef struct {
     // NULL unless a host program drives the run. A failed assertion then ends only its thread, and
     // is a remark, so that all who fail are counted before that program ends the launch.
     StrayExplainer *explain_stray;
+    Sharing *sharing; // NULL if no region is shared
 } Memory;
 
 // Returns false after a diagnostic. Either way, call memory_clear() when done.

@@ -10,6 +10,14 @@ enum { FACTOR = 10, BOUND = 15 };
 #define KERNEL ".out A s32[32]\n.launch k grid=1 block=32\n.kernel k\n"
 #define CUDA_KERNEL "__global__ void k(volatile int *a) {\n"
 #define CUDA_MAIN "}\nint main() { int *a; cudaMalloc(&a, 128);\n"
+#define HOST_READS "cudaDeviceSynchronize(); if (*each[i] != 1) return 1;"
+
+// Each allocation is made, used by a launch and freed: the even ones first, from the oldest on.
+#define CUDA_LIFE(allocate, after_launch)                                                          \
+    CUDA_KERNEL "*a = 1; }\nint *each[#];\nint main() { int n = #;\n"                              \
+                "for (int i = 0; i < n; i++) " allocate "(&each[i], 128);\n"                       \
+                "for (int i = 0; i < n; i++) { k<<<1, 1>>>(each[i]); " after_launch " }\n"         \
+                "for (int i = 0; i < n; i++) cudaFree(each[2 * i % n + 2 * i / n]); }"
 
 // The file is `head`, `item` so many times, and `tail`. "#" is the item's number, or their count.
 typedef struct {
@@ -37,6 +45,11 @@ static const Growth cases[] = {
      CUDA_KERNEL CUDA_MAIN "for (int i = 0; i < #; i++) k<<<1, 32>>>(a); }", "", ""},
     {"CUDA allocations", 5000, "a.cu", "a.cu",
      CUDA_KERNEL CUDA_MAIN "for (int i = 0; i < #; i++) cudaMalloc(&a, 128); }", "", ""},
+    {"CUDA frees", 5000, "a.cu", "a.cu", CUDA_LIFE("cudaMalloc", ""), "", ""},
+    {"CUDA frees, checked", 5000, "a.cu", "a.cu --check", CUDA_LIFE("cudaMalloc", ""), "", ""},
+    {"CUDA managed", 2000, "a.cu", "a.cu", CUDA_LIFE("cudaMallocManaged", HOST_READS), "", ""},
+    {"CUDA managed, checked", 2000, "a.cu", "a.cu --check",
+     CUDA_LIFE("cudaMallocManaged", HOST_READS), "", ""},
 };
 
 static void append_numbered(GString *text, const char *pattern, unsigned number) {
@@ -95,7 +108,7 @@ void bench_growth(Bench *bench) {
              large = measure(growth, FACTOR * growth->count);
         bool linear = large.cpu_seconds > 0 && large.cpu_seconds <= BOUND * small.cpu_seconds &&
                       large.peak_mib <= BOUND * small.peak_mib;
-        printf("%-24s %7u: %5.2f s %4.0f MiB; ten times: %5.2f s %4.0f MiB  %s\n", label,
+        printf("%-29s %7u: %5.2f s %4.0f MiB; ten times: %5.2f s %4.0f MiB  %s\n", label,
                growth->count, small.cpu_seconds, small.peak_mib, large.cpu_seconds, large.peak_mib,
                linear ? "met" : "MISSED");
     }

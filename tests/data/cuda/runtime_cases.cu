@@ -3,6 +3,7 @@
 #include "runtime_cases.h"
 
 #include <assert.h>
+#include <atomic>
 #include <initializer_list>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,6 +11,8 @@
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <thread>
+#include <unistd.h>
+#include <vector>
 
 __managed__ int total = 40;
 
@@ -83,6 +86,68 @@ static void share_among_threads() {
     printf("%d\n", fetch(counter));
 }
 
+// Word 0 is the host's, word 1 the kernel's, and word 2 tells the host that word 1 is ready.
+__global__ void count_slowly(volatile int *words, int trips) {
+    for (int i = 0; i < trips; i++)
+        words[1] = words[1] + 1;
+    __threadfence_system();
+    words[2] = 1;
+}
+
+// Prints how often another thread lost its own write, or saw the kernel's taken back.
+static void write_beside_kernel(volatile int *words) {
+    std::atomic<int> phase(0);
+    int lost = 0, taken_back = 0;
+    std::thread other([&] {
+        for (int own = 0, seen = 0; phase < 2; usleep(100)) {
+            lost += words[0] != own;
+            own = words[0] + 1;
+            words[0] = own;
+            int now = words[1] + words[2];
+            taken_back += now < seen;
+            seen = now;
+            phase |= 1;
+        }
+    });
+    while (!phase)
+        usleep(100);
+    count_slowly<<<1, 1>>>(words, 50000);
+    cudaDeviceSynchronize();
+    phase |= 2;
+    other.join();
+    printf("%d %d %d\n", lost, taken_back, words[1]);
+}
+
+static void write_beside_kernels() {
+    static int registered[3];
+    int *managed, *pinned;
+    cudaMallocManaged(&managed, sizeof registered);
+    cudaMallocHost(&pinned, sizeof registered);
+    cudaHostRegister(registered, sizeof registered, 0);
+    for (int *words : {managed, pinned, &registered[0]})
+        write_beside_kernel((int *)memset(words, 0, sizeof registered));
+    cudaFree(managed);
+    cudaFreeHost(pinned);
+}
+
+// Each allocation is the host's, a kernel's, the host's, a kernel's and the host's again.
+static void pass_to_and_fro(int count_of_them) {
+    std::vector<int *> all(count_of_them);
+    int sum = 0;
+    for (int *&counter : all)
+        cudaMallocManaged(&counter, 1024);
+    for (int round = 0; round < 3; round++) {
+        for (int *counter : all)
+            sum += *counter;
+        for (int *counter : all)
+            launch_often(counter, round < 2, 0);
+        cudaDeviceSynchronize();
+    }
+    for (int i = 0; i < count_of_them / 4; i++)
+        cudaFree(all[i]);
+    printf("%d\n", sum);
+}
+
 static void copy_boxes() {
     char box[2][3][5], back[2][3][5] = {};
     for (size_t i = 0; i < sizeof box; i++)
@@ -153,6 +218,8 @@ int main(int argc, char **argv) {
     CASE("add") add_matrices(number, atoi(argv[3]));
     CASE("gather") gather<<<256, 256>>>(on_device<double>(1 << 20), on_device<double>(1 << 16), 16);
     CASE("threads") share_among_threads();
+    CASE("beside") write_beside_kernels();
+    CASE("fro") pass_to_and_fro(number);
     CASE("boxes") copy_boxes();
     CASE("streams") wait_across_streams();
     CASE("device") describe_device();

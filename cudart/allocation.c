@@ -1,4 +1,3 @@
-#define _GNU_SOURCE // for MADV_REMOVE
 #include "cudart/allocation.h"
 
 #include "cudart/check/checks.h"

@@ -940,6 +940,8 @@ gpusim_SOURCES = \
 	cli/debug/breakpoint.h \
 	cli/debug/commands.c \
 	cli/debug/console.c \
+	cli/debug/datum.c \
+	cli/debug/datum.h \
 	cli/debug/debugger.h \
 	cli/debug/format.c \
 	cli/debug/format.h \
@@ -962,6 +964,7 @@ gpusim_SOURCES = \
 	cli/experiment.h \
 	cli/grade/bind.c \
 	cli/grade/case.c \
+	cli/grade/check.c \
 	cli/grade/cuda.c \
 	cli/grade/cuda.h \
 	cli/grade/export.c \
@@ -1331,6 +1334,7 @@ runtime_sources = \
 	cudart/api/copy.c \
 	cudart/api/device.c \
 	cudart/api/device.h \
+	cudart/api/error.c \
 	cudart/api/function.c \
 	cudart/api/launch_calls.c \
 	cudart/api/memory.c \
@@ -1383,8 +1387,14 @@ runtime_sources = \
 	cudart/session.h \
 	cudart/shape.c \
 	cudart/shape.h \
+	cudart/signals.c \
+	cudart/tell.c \
+	cudart/translation.c \
 	cudart/views.c \
 	cudart/views.h
+	cudart/signals.c \
+	cudart/tell.c \
+	cudart/translation.c
 
 clang_headers = \
 	cudart/include/builtin_types.h \

@@ -3,8 +3,6 @@
 #include "cudart/fatbin.h"
 #include "cudart/pages.h"
 #include "cudart/session.h"
-#include "front/cuda/hosted.h"
-#include "front/cuda/machine_code.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -150,8 +148,7 @@ static void fill_variables(unsigned first) {
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
     for (unsigned i = first; i < module.addresses->len; i++) {
         Allocation *memory = variable_memory(i);
-        if (!ptx_variable_contents(module.ptx, i, (const uint64_t *)module.addresses->data,
-                                   memory->data, diagnostics))
+        if (!ptx_variable_contents(module.ptx, i, module_addresses(), memory->data, diagnostics))
             session_stop(diagnostics);
         pages_copied(memory, 0, memory->bytes);
     }
@@ -279,8 +276,16 @@ Function *module_function(const void *host) {
     return registration ? registration->function : NULL;
 }
 
+void *function_pointer(const Function *function, const uint8_t *parameters, unsigned index) {
+    PtxField field = function->entry->parameters[index];
+    void *pointer = NULL;
+    if (field.bytes == sizeof pointer)
+        memcpy(&pointer, parameters + field.offset, sizeof pointer);
+    return pointer;
+}
+
 // Where a program has no cubin for the card, the driver assembles its PTX, and so does this.
-static const MachineCode *machine_code_of(Binary *binary) {
+const MachineCode *module_machine_code(Binary *binary) {
     const Fatbin *fatbin = &binary->fatbin;
     if (!binary->machine_code)
         binary->machine_code = fatbin->cubin.bytes
@@ -292,63 +297,10 @@ static const MachineCode *machine_code_of(Binary *binary) {
     return binary->machine_code;
 }
 
-static unsigned translate(Function *function, unsigned dynamic_shared_bytes, Code code) {
-    PtxOptions options = {.addresses = (const uint64_t *)module.addresses->data,
-                          .stack_bytes = (unsigned)runtime.limits[cudaLimitStackSize],
-                          .dynamic_shared_bytes = dynamic_shared_bytes,
-                          .sms = runtime.machine.gpu.sms,
-                          .clock_mhz = (unsigned)runtime.machine.clock_mhz,
-                          .number_line = sources_number_line,
-                          .context = runtime.sources,
-                          .keeps_variables = g_getenv(DEBUG_VARIABLE) != NULL};
-    g_autoptr(Diagnostics) diagnostics = diagnostics_new();
-    Kernel kernel;
-    if (!ptx_translate(module.ptx, function->number, &options, &kernel, diagnostics))
-        session_stop(diagnostics);
-    if (!function->signature.name) {
-        const Program *program = live_program(runtime.live);
-        function->signature =
-            signature_of(kernel.name, function->entry->parameter_count, program, kernel.line);
-        function->launch_line = signature_launch_line(&function->signature, program, kernel.line);
-    }
-    kernel.charged_registers = function->registers;
-    if (code == CODE_SASS)
-        machine_code_take_over(machine_code_of(function->binary), module.ptx, function->number,
-                               &options, &kernel);
-    g_free(kernel.name);
-    kernel.name = g_strdup(function->signature.name);
-    signature_name_slots(&function->signature, function->entry, &kernel);
-    return live_add_kernel(runtime.live, &kernel);
+const PtxModule *module_ptx(void) {
+    return module.ptx;
 }
 
-static unsigned find_kernel(Function *function, unsigned dynamic_shared_bytes, Code code) {
-    void *key = (void *)((runtime.limits[cudaLimitStackSize] * CODE_COUNT + code) << 32 |
-                         dynamic_shared_bytes),
-         *number;
-    if (!g_hash_table_lookup_extended(function->kernels, key, NULL, &number)) {
-        number = GUINT_TO_POINTER(translate(function, dynamic_shared_bytes, code));
-        g_hash_table_insert(function->kernels, key, number);
-    }
-    return GPOINTER_TO_UINT(number);
-}
-
-unsigned function_kernel(Function *function, unsigned dynamic_shared_bytes) {
-    return find_kernel(function, dynamic_shared_bytes, runtime.code);
-}
-
-unsigned function_ptx_kernel(Function *function, unsigned dynamic_shared_bytes) {
-    return find_kernel(function, dynamic_shared_bytes, CODE_PTX);
-}
-
-void *function_pointer(const Function *function, const uint8_t *parameters, unsigned index) {
-    PtxField field = function->entry->parameters[index];
-    void *pointer = NULL;
-    if (field.bytes == sizeof pointer)
-        memcpy(&pointer, parameters + field.offset, sizeof pointer);
-    return pointer;
-}
-
-const Kernel *function_plain_kernel(Function *function) {
-    unsigned number = function_ptx_kernel(function, 0);
-    return &live_program(runtime.live)->kernels[number];
+const uint64_t *module_addresses(void) {
+    return (const uint64_t *)module.addresses->data;
 }

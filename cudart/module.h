@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cudart/allocation.h"
+#include "front/cuda/machine_code.h"
 #include "front/cuda/signature.h"
 #include "isa/ptx/module.h"
 
@@ -29,11 +30,18 @@ void module_reset(void);
 Function *module_function(const void *host);
 Allocation *module_variable(const void *host);
 
-// The number of a function's translation. One that cannot be translated stops the program.
-unsigned function_kernel(Function *function, unsigned dynamic_shared_bytes);
-
 // What a parameter points to, if it is of a pointer's size; or else NULL.
 void *function_pointer(const Function *function, const uint8_t *parameters, unsigned index);
+
+// What translation.c works from.
+const PtxModule *module_ptx(void);
+const uint64_t *module_addresses(void); // of its variables
+const MachineCode *module_machine_code(struct Binary *binary);
+
+// translation.c
+
+// The number of a function's translation. One that cannot be translated stops the program.
+unsigned function_kernel(Function *function, unsigned dynamic_shared_bytes);
 
 // The same from PTX, whatever --code says, since a CPU can run only that.
 unsigned function_ptx_kernel(Function *function, unsigned dynamic_shared_bytes);

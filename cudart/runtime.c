@@ -2,7 +2,6 @@
 
 #include "cudart/api/device.h"
 #include "cudart/check/guard.h"
-#include "cudart/check/naming.h"
 #include "cudart/module.h"
 #include "cudart/schedule.h"
 #include "cudart/session.h"
@@ -11,7 +10,6 @@
 
 Runtime runtime;
 
-static _Thread_local cudaError_t last_error;
 static unsigned depth; // of calls within calls
 
 GRecMutex *runtime_lock(void) {
@@ -39,81 +37,9 @@ void runtime_leave(GRecMutex **lock) {
     g_rec_mutex_unlock(*lock);
 }
 
-cudaError_t answer_told(cudaError_t error) {
-    if (error != cudaSuccess && error != cudaErrorNotReady)
-        last_error = error;
-    return error;
-}
-
-cudaError_t answer(cudaError_t error) {
-    // Programs ask for peer access to learn whether they have it.
-    if (runtime.checks && error && error != runtime.fault && error != cudaErrorNotReady &&
-        error != cudaErrorPeerAccessNotEnabled) {
-        API_CALL;
-        session_diagnose(DIAG_FAULT, caller_line(caller_now()), "a CUDA call failed with %s: %s",
-                         cudaGetErrorName(error), cudaGetErrorString(error));
-    }
-    return answer_told(error);
-}
-
-cudaError_t answer_why(cudaError_t error, const char *call, const char *format, ...) {
-    enum { MOST_NOTES = 10 };
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *why = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    if (runtime.checks)
-        return answer_misuse(error, DIAG_FAULT, call, why);
-    if (runtime.reply.notes->len < MOST_NOTES)
-        reply_note(&runtime.reply, "%s%s failed with %s: %s", call,
-                   naming_at(caller_line(caller_now())).text, cudaGetErrorName(error), why);
-    return answer(error);
-}
-
-cudaError_t answer_misuse(cudaError_t error, DiagnosticKind kind, const char *call,
-                          const char *why) {
-    session_diagnose(kind, caller_line(caller_now()), "%s failed with %s: %s", call,
-                     cudaGetErrorName(error), why);
-    return answer_told(error);
-}
-
 cudaError_t runtime_catch_up(void) {
     fwrite(runtime.printed->str, 1, runtime.printed->len, stdout);
     g_string_truncate(runtime.printed, 0);
     runtime.fault_seen = runtime.fault != cudaSuccess;
     return answer(runtime.fault);
-}
-
-cudaError_t cudaPeekAtLastError(void) {
-    return last_error;
-}
-
-cudaError_t cudaGetLastError(void) {
-    cudaError_t error = last_error;
-    last_error = cudaSuccess;
-    return error;
-}
-
-#define UNKNOWN_CODE "unrecognized error code"
-
-const char *cudaGetErrorName(cudaError_t error) {
-    switch (error) {
-#define CUDA_ERROR(name, code, text)                                                               \
-    case name:                                                                                     \
-        return #name;
-#include "cudart/errors.def"
-#undef CUDA_ERROR
-    }
-    return UNKNOWN_CODE;
-}
-
-const char *cudaGetErrorString(cudaError_t error) {
-    switch (error) {
-#define CUDA_ERROR(name, code, text)                                                               \
-    case name:                                                                                     \
-        return text;
-#include "cudart/errors.def"
-#undef CUDA_ERROR
-    }
-    return UNKNOWN_CODE;
 }

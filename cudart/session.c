@@ -16,14 +16,9 @@
 #include "front/simulate.h"
 #include "sim/analysis/wording.h"
 
-#include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
-
-enum { CRASH_REPORT_SECONDS = 10 };
 
 static struct {
     Options options;
@@ -31,7 +26,6 @@ static struct {
     Watch *watch;
     pid_t process; // that is to report; a child that it forks is not
     bool simulating, unfinished;
-    GHashTable *repeats; // how often each diagnostic has come again
 } session;
 
 #define NOTABLE_SHARE 0.05
@@ -66,16 +60,6 @@ static void judge(Outcome *outcome, const Diagnostics *diagnostics) {
         }
     outcome->expects = wrong || unsafe ? VERDICT_FAILED : VERDICT_NOT_CHECKED;
     outcome->only_unsafe = unsafe && !wrong;
-}
-
-static void count_repeats(Reply *reply) {
-    for (unsigned i = 0; i < reply->diagnostics->len; i++) {
-        const Diagnostic *first = reply->diagnostics->pdata[i];
-        size_t repeats = GPOINTER_TO_SIZE(g_hash_table_lookup(session.repeats, first));
-        if (repeats && first->place.line)
-            reply_note(reply, "the error at %s:%d came %s", first->file, first->place.line,
-                       words_plural(repeats + 1, "time").text);
-    }
 }
 
 static void report_run(Reply *reply) {
@@ -120,7 +104,7 @@ static void report(bool with_run) {
         pick_explain_miss(runtime.reply.diagnostics);
     else if (with_run)
         report_run(&runtime.reply);
-    count_repeats(&runtime.reply);
+    session_note_repeats(&runtime.reply);
     send_reply(&runtime.reply);
 }
 
@@ -140,50 +124,12 @@ __attribute__((destructor)) static void report_at_exit(void) {
     }
 }
 
-static bool is_for_protected_page(const siginfo_t *info) {
-#ifdef __APPLE__
-    return info->si_signo == SIGBUS;
-#else
-    return info->si_signo == SIGSEGV && info->si_code == SEGV_ACCERR;
-#endif
-}
-
-// Nothing here is safe in a signal handler, but the program is lost anyway. The alarm ends a
-// report that waits for a lock which the crashed code holds.
-static void report_at_crash(int signal_number, siginfo_t *info, void *context) {
-    (void)context;
-    if (is_for_protected_page(info) && guard_admit(info->si_addr))
+void session_report_crash(int signal_number, const void *address) {
+    if (session.simulating)
         return;
-    signal(signal_number, SIG_DFL);
-    signal(SIGALRM, SIG_DFL);
-    alarm(CRASH_REPORT_SECONDS);
-    if (g_rec_mutex_trylock(runtime_lock()) && !session.simulating) {
-        guard_lower();
-        stray_diagnose_crash(signal_number, info->si_addr);
-        report(true);
-    }
-    raise(signal_number);
-}
-
-static bool is_unhandled(int signal_number) {
-    struct sigaction action;
-    return sigaction(signal_number, NULL, &action) == 0 && action.sa_handler == SIG_DFL;
-}
-
-bool session_catches_faults(void) {
-    struct sigaction action;
-    return sigaction(SIGSEGV, NULL, &action) == 0 && action.sa_sigaction == report_at_crash;
-}
-
-static void watch_signals(void) {
-    static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
-    struct sigaction action = {.sa_sigaction = report_at_crash, .sa_flags = SA_SIGINFO};
-    for (size_t i = 0; i < G_N_ELEMENTS(crashes); i++)
-        if (is_unhandled(crashes[i]))
-            sigaction(crashes[i], &action, NULL);
-    interrupt_set_mode(INTERRUPT_SILENT);
-    if (is_unhandled(SIGINT))
-        interrupt_install(false);
+    guard_lower();
+    stray_diagnose_crash(signal_number, address);
+    report(true);
 }
 
 static bool read_options(Reply *reply) {
@@ -227,12 +173,11 @@ void session_begin(void) {
     shortage_on_memory(tell_shortage);
     runtime.reply = reply_new();
     session.process = getpid();
-    session.repeats = g_hash_table_new(NULL, NULL);
     if (!read_options(&runtime.reply) || !begin_run(&runtime.reply)) {
         report(false);
         _exit((int)diagnostics_status(runtime.reply.diagnostics));
     }
-    watch_signals();
+    session_watch_signals();
 }
 
 bool session_simulate(Diagnostics *diagnostics) {
@@ -242,53 +187,6 @@ bool session_simulate(Diagnostics *diagnostics) {
     session.simulating = false;
     session.unfinished |= !finished;
     return finished;
-}
-
-// A message may name its launch, so one at a known line is a repeat whatever its words.
-static gboolean is_repeat(const void *first, const void *second) {
-    const Diagnostic *a = first, *b = second;
-    return a->kind == b->kind && g_strcmp0(a->file, b->file) == 0 &&
-           a->place.line == b->place.line && (a->place.line || strcmp(a->message, b->message) == 0);
-}
-
-static void count_repeat(void *first, void *same, void *unused) {
-    (void)same, (void)unused;
-    size_t repeats = GPOINTER_TO_SIZE(g_hash_table_lookup(session.repeats, first));
-    g_hash_table_insert(session.repeats, first, GSIZE_TO_POINTER(repeats + 1));
-}
-
-void session_tell(Diagnostics *diagnostics) {
-    Reply *reply = &runtime.reply;
-    if (!diagnostics->len)
-        return;
-    g_autoptr(GHashTable) again = g_hash_table_new(NULL, NULL);
-    unsigned earlier = reply->diagnostics->len, same;
-    while (diagnostics->len) {
-        if (!g_ptr_array_find_with_equal_func(reply->diagnostics, diagnostics->pdata[0], is_repeat,
-                                              &same) ||
-            same >= earlier) {
-            g_ptr_array_add(reply->diagnostics, g_ptr_array_steal_index(diagnostics, 0));
-            continue;
-        }
-        g_hash_table_add(again, reply->diagnostics->pdata[same]);
-        g_ptr_array_remove_index(diagnostics, 0);
-    }
-    g_hash_table_foreach(again, count_repeat, NULL);
-    g_autoptr(GString) text = g_string_new(NULL);
-    while (reply->diagnostics_shown < reply->diagnostics->len)
-        diagnostic_format(reply->diagnostics->pdata[reply->diagnostics_shown++], text);
-    fflush(stdout);
-    fputs(text->str, stderr);
-}
-
-void session_diagnose(DiagnosticKind kind, int line, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_autoptr(Diagnostics) one = diagnostics_new();
-    program_diagnose(live_program(runtime.live), one, kind, (Place){line, 0}, "%s", message);
-    session_tell(one);
 }
 
 void session_stop(Diagnostics *diagnostics) {

@@ -15,17 +15,22 @@ static const Scratch *folder(void) {
 }
 
 // Builds each program once. False if the test is skipped.
-static bool build(const char *source, const char *compiler, const char *program) {
+static bool build_with(const char *flags, const char *source, const char *compiler,
+                       const char *program) {
     g_autofree char *path = g_build_filename(folder(), program, NULL);
     if (g_file_test(path, G_FILE_TEST_EXISTS))
         return true;
     if (!course_can_build(compiler))
         return false;
     g_autofree char *quoted = g_shell_quote(source);
-    g_autoptr(Process) built =
-        course_shell(folder(), "gpusim cc --compiler %s %s -o %s", compiler, quoted, program);
+    g_autoptr(Process) built = course_shell(folder(), "gpusim cc --compiler %s %s %s -o %s",
+                                            compiler, flags, quoted, program);
     REQUIRE(CHECK_TEXT(built->status ? built->err : "", ""));
     return true;
+}
+
+static bool build(const char *source, const char *compiler, const char *program) {
+    return build_with("", source, compiler, program);
 }
 
 #define NEEDS_CASES(compiler)                                                                      \
@@ -100,7 +105,10 @@ TEST(overlap_and_migration_take_about_as_long_as_on_an_h100) {
 }
 
 TEST(nvidias_headers_read_the_properties_that_the_machine_has) {
-    NEEDS_CASES("nvcc");
+    // With this flag, they also call the runtime by other names.
+    if (!build_with("--default-stream per-thread", DATA "cuda/runtime_cases.cu", "nvcc",
+                    "cases-nvcc"))
+        return;
     g_autoptr(Process) process =
         course_shell(folder(), "GPUSIM_FLAGS='--gpu t4 --set gpu.sms=7 --set gpu.clock_mhz=900' "
                                "./cases-nvcc device && ./cases-nvcc boxes && ./cases-nvcc total");

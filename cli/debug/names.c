@@ -4,7 +4,8 @@
 #include "isa/asm/lexer.h"
 #include "isa/location.h"
 #include "isa/text.h"
-#include "sim/exec/lane_memory.h"
+
+#include <string.h>
 
 const Variable *function_at(const Kernel *kernel, uint32_t pc) {
     const Variable *found = NULL;
@@ -61,19 +62,11 @@ static Datum whole_array(const Viewpoint *view, int index) {
     return datum;
 }
 
-static Datum plain_number(double value) {
-    Datum datum = {.kind = DATUM_BITS, .type = TYPE_F64};
-    memcpy(&datum.bits, &value, sizeof value);
-    return datum;
-}
-
 typedef enum { NOT_FOUND, FOUND, REFUSED } Finding;
 
 static Finding refuse_absent(const Viewpoint *view, const char *name, Diagnostics *diagnostics) {
     refuse_usage(diagnostics, "%s has no value now: %s %s", name,
-                 words_thread(view->program, view->id).text,
-                 view->life == THREAD_UNBORN ? "has not begun; 'step' goes to its start"
-                                             : "has exited; 'reverse-step' goes back into it");
+                 words_thread(view->program, view->id).text, viewpoint_absence(view));
     return REFUSED;
 }
 
@@ -92,7 +85,7 @@ static Finding find_symbol(const Viewpoint *view, const char *name, Datum *datum
                         : launch_array(view->program, view->launch, i);
         *datum = is_private   ? whole_region(&view->plan->regions[i])
                  : array >= 0 ? whole_array(view, array)
-                              : plain_number(view->launch->arguments[i].value);
+                              : datum_of_number(view->launch->arguments[i].value);
         if (is_private && symbol->columns) {
             datum->rank = 2;
             datum->size[0] /= datum->size[1] = symbol->columns;
@@ -103,7 +96,7 @@ static Finding find_symbol(const Viewpoint *view, const char *name, Datum *datum
     int param = program_find_param(view->program, name);
     if (array >= 0 || param >= 0)
         *datum = array >= 0 ? whole_array(view, array)
-                            : plain_number(view->program->params[param].value);
+                            : datum_of_number(view->program->params[param].value);
     return array >= 0 || param >= 0 ? FOUND : NOT_FOUND;
 }
 
@@ -277,50 +270,4 @@ bool name_look_up(const Viewpoint *view, const char *name, Datum *datum, Diagnos
     if (found == NOT_FOUND)
         found = find_register(view, name, datum, diagnostics);
     return found == NOT_FOUND ? refuse_unknown(view, name, diagnostics) : found == FOUND;
-}
-
-uint64_t datum_elements(const Datum *datum) {
-    uint64_t elements = 1;
-    for (unsigned i = 0; i < datum->rank; i++)
-        elements *= datum->size[i];
-    return elements;
-}
-
-static uint32_t special_value(const Viewpoint *view, Special special) {
-    uint32_t warp_size = view->warp_size;
-    if (special >= SPECIAL_WARP_SIZE)
-        return special == SPECIAL_LANE   ? view->id.thread % warp_size
-               : special == SPECIAL_WARP ? view->id.thread / warp_size
-                                         : warp_size;
-    Dim3 place = special < SPECIAL_BLOCK_X       ? dim3_place(view->launch->block, view->id.thread)
-                 : special < SPECIAL_BLOCK_DIM_X ? dim3_place(view->launch->grid, view->id.block)
-                 : special < SPECIAL_GRID_DIM_X  ? view->launch->block
-                                                 : view->launch->grid;
-    return (uint32_t[]){place.x, place.y, place.z}[special % 3];
-}
-
-uint64_t datum_bits(const Viewpoint *view, const Datum *datum) {
-    unsigned bytes = datum->is_pointer ? 8 : type_bytes(datum->type);
-    uint64_t bits = 0;
-    switch (datum->kind) {
-    case DATUM_SPECIAL: return special_value(view, datum->index);
-    case DATUM_PREDICATE: return view->warp->predicates[datum->index] >> view->lane & 1;
-    case DATUM_REGISTER:
-        for (unsigned word = 0; word < type_registers(datum->type); word++)
-            bits |= (uint64_t)warp_row(view->plan, view->warp, datum->index + word)[view->lane]
-                    << 32 * word;
-        return bits & low_bits(8 * bytes);
-    case DATUM_MEMORY:
-        thread_read(&(Thread){view->plan, view->block, view->id.thread, view->stores},
-                    (Target){&datum->region, datum->offset}, (uint8_t *)&bits, bytes);
-        return bits;
-    default: return datum->bits;
-    }
-}
-
-double datum_number(const Viewpoint *view, const Datum *datum) {
-    uint64_t bits = datum_bits(view, datum);
-    double number;
-    type_to_doubles(datum->is_pointer ? TYPE_U64 : datum->type, &bits, 1, 1, &number);
-    return number;
 }

@@ -55,9 +55,7 @@ Viewpoint debugger_view(const Debugger *d) {
 bool debugger_require_thread(Debugger *d, const Viewpoint *view) {
     return view->life == THREAD_LIVE ||
            refuse_usage(d->errors, "%s %s", words_thread(d->program, view->id).text,
-                        view->life == THREAD_UNBORN
-                            ? "has not begun; 'step' goes to its start"
-                            : "has exited; 'reverse-step' goes back into it");
+                        viewpoint_absence(view));
 }
 
 // A row-major number, or "(x, y, z)", with or without the brackets.
@@ -137,7 +135,7 @@ bool debug_block(Debugger *d, const char *arguments) {
 
 bool debug_lane(Debugger *d, const char *arguments) {
     Viewpoint view = debugger_view(d);
-    uint32_t first = d->focus.thread / view.warp_size * view.warp_size;
+    uint32_t first = viewpoint_warp_start(&view);
     uint32_t lanes = MIN(view.warp_size, (uint32_t)dim3_volume(view.launch->block) - first);
     uint64_t lane = d->focus.thread - first;
     return (!*arguments || take_place(d, &arguments, "lane", (Dim3){lanes, 1, 1}, &lane)) &&

@@ -93,7 +93,7 @@ bool debug_examine(Debugger *d, const char *arguments) {
 // Each lane is asked where it stands itself, since that decides what its names mean.
 static GPtrArray *lane_values(Debugger *d, Query *query, char format) {
     Viewpoint view = debugger_view(d);
-    uint32_t first = d->focus.thread / view.warp_size * view.warp_size;
+    uint32_t first = viewpoint_warp_start(&view);
     uint32_t end = MIN(first + view.warp_size, (uint32_t)dim3_volume(view.launch->block));
     g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(Diagnostics) problems = diagnostics_new();

@@ -265,7 +265,6 @@ bool query_datum(Query *query, const Viewpoint *view, Datum *datum, Diagnostics 
                (!(query->extent || query->extent_is_end) || slice(&e, datum, room));
     double number = 0;
     bool computed = query_number(query, view, &number, diagnostics);
-    *datum = (Datum){.kind = DATUM_BITS, .type = TYPE_F64};
-    memcpy(&datum->bits, &number, sizeof number);
+    *datum = datum_of_number(number);
     return computed;
 }

@@ -57,6 +57,15 @@ void viewpoint_turn(Viewpoint *view, uint32_t thread) {
         }
 }
 
+uint32_t viewpoint_warp_start(const Viewpoint *view) {
+    return view->id.thread / view->warp_size * view->warp_size;
+}
+
+const char *viewpoint_absence(const Viewpoint *view) {
+    return view->life == THREAD_UNBORN ? "has not begun; 'step' goes to its start"
+                                       : "has exited; 'reverse-step' goes back into it";
+}
+
 static uint32_t call_stack_word(const Viewpoint *view, unsigned index) {
     return warp_row(view->plan, view->warp, view->plan->layout.call_depth + index)[view->lane];
 }

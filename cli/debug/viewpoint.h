@@ -40,6 +40,11 @@ Viewpoint viewpoint_of_issue(const Issue *issue);
 // Changes to another thread of the same block.
 void viewpoint_turn(Viewpoint *view, uint32_t thread);
 
+uint32_t viewpoint_warp_start(const Viewpoint *view); // the first thread of its warp
+
+// Why a thread that does not live has nothing to show, and what to do about it.
+const char *viewpoint_absence(const Viewpoint *view);
+
 unsigned viewpoint_depth(const Viewpoint *view); // of calls
 
 // Where it is in a frame: 0 is the innermost, and the others are at their calls.

@@ -1,5 +1,6 @@
 // The `info` commands about who is where: lanes, warps, threads, blocks and the launch.
 #include "cli/debug/debugger.h"
+#include "isa/location.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -37,7 +38,7 @@ bool info_lanes(Debugger *d, const char *arguments) {
     Viewpoint view = debugger_view(d), other = view;
     if (!view.block)
         return debugger_require_thread(d, &view);
-    uint32_t first = d->focus.thread / view.warp_size * view.warp_size;
+    uint32_t first = viewpoint_warp_start(&view);
     uint32_t left = (uint32_t)low_bits(MIN(view.warp_size, view.plan->threads - first));
     while (left) {
         uint32_t mask = 0;
@@ -80,17 +81,16 @@ bool info_threads(Debugger *d, const char *arguments) {
 // " (r3)": the operand that will be ready last, if one is not yet.
 static Words words_awaited(const Viewpoint *view, uint64_t cycle) {
     Uses uses = instruction_uses(&view->kernel->code[view->pc]);
-    Words awaited = {""};
+    g_autoptr(GString) awaited = g_string_new(NULL);
     for (unsigned i = 0; i < uses.read_count; i++) {
         unsigned location = uses.reads[i];
         uint64_t ready =
             view->warp->scoreboard[scoreboard_entry(view->kernel, location)] >> REASON_BITS;
         if (ready > cycle)
-            awaited = location < FIRST_PREDICATE ? words(" (r%u)", location)
-                                                 : words(" (p%u)", location - FIRST_PREDICATE);
+            kernel_name_location(view->kernel, location, g_string_truncate(awaited, 0));
         cycle = MAX(cycle, ready);
     }
-    return awaited;
+    return awaited->len ? words(" (%s)", awaited->str) : (Words){""};
 }
 
 static Words words_stall(const Debugger *d, const Viewpoint *view, const WarpState *state) {

@@ -45,10 +45,17 @@ Spec *spec_load(const char *file, const Options *options, Reply *reply);
 void spec_free(Spec *spec);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Spec, spec_free)
 
+// In check.c
+
 bool check_has_line(const Check *check, int line);
 bool check_has_claim(const Check *check, const Claim *claims, unsigned count);
 bool check_applies(const Check *check, const Case *one);
 double spec_points(const Spec *spec);
+
+// For spec.c. The last takes in the claims that have no .points, and counts each check's cases.
+Check *spec_add_check(Spec *spec, int first_line, int last_line);
+void check_free(void *data);
+void spec_complete_checks(Spec *spec);
 
 // For spec.c, in case.c
 

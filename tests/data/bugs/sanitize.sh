@@ -8,7 +8,8 @@ source=$(dirname "$0")/bugs.cu
 folder=${1-sanitized}
 gpusim=${2-}
 tools='memcheck racecheck initcheck synccheck'
-limit_s=${LIMIT_S-20} # a misplaced barrier can hang a card
+limit_s=${LIMIT_S-20} # a misplaced barrier can make a kernel wait for ever
+workers=${WORKERS-8}
 
 for program in nvcc compute-sanitizer; do
     command -v $program >/dev/null || { echo "sanitize.sh: $program is not on the PATH" >&2 && exit 4; }
@@ -63,6 +64,15 @@ simulated() {
     echo "${kind:-nothing}"
 }
 
+row() {
+    printf '| %s | %s / %s |' "\`$1\`" "$(plain "$1" '')" "$(plain "$1" -mended)"
+    for tool in $tools; do
+        printf ' %s / %s |' "$(sanitized "$1" '' "$tool")" "$(sanitized "$1" -mended "$tool")"
+    done
+    [ -z "$gpusim" ] || printf ' %s / %s |' "$(simulated "$1" '')" "$(simulated "$1" -mended)"
+    echo
+}
+
 # Only later releases can look for uninitialised shared memory.
 initcheck_options=
 if compute-sanitizer --help | grep -q -e --initcheck-address-space; then
@@ -75,11 +85,15 @@ echo "Each cell is the bug's result, then its twin's. A number counts errors or 
 echo
 echo "| Bug | plain | memcheck | racecheck | initcheck | synccheck |${gpusim:+ gpusim --check |}"
 echo "|---|---|---|---|---|---|${gpusim:+---|}"
-for bug in $("$folder/bugs" --list); do
-    row="| \`$bug\` | $(plain "$bug" '') / $(plain "$bug" -mended) |"
-    for tool in $tools; do
-        row="$row $(sanitized "$bug" '' "$tool") / $(sanitized "$bug" -mended "$tool") |"
-    done
-    [ -z "$gpusim" ] || row="$row $(simulated "$bug" '') / $(simulated "$bug" -mended) |"
-    echo "$row"
+
+# Rows take a while, so each of several workers does every so many.
+bugs=$("$folder/bugs" --list)
+for worker in $(seq "$workers"); do
+    for bug in $(echo "$bugs" | awk "NR % $workers == $worker - 1"); do
+        row "$bug" >"$folder/$bug.row"
+    done &
+done
+wait
+for bug in $bugs; do
+    cat "$folder/$bug.row"
 done

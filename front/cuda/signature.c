@@ -8,6 +8,7 @@
 enum { LONGEST_NAME = 48, NEARBY_LINES = 16 };
 
 // From the C++ library.
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
 char *__cxa_demangle(const char *mangled, char *buffer, size_t *bytes, int *status);
 
 char *signature_demangle(const char *mangled) {

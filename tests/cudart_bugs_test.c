@@ -198,6 +198,26 @@ TEST(a_run_that_survives_an_overrun_is_called_wrong) {
     CHECK(g_regex_match_simple("\nResult +WRONG\n", process->err, 0, 0));
 }
 
+static void check_calls(const char *flags) {
+    g_autofree char *source = g_shell_quote(SOURCE_DIR "/tests/data/cuda/calls.cu");
+    g_autoptr(Process) right = course_shell(
+        folder(), "gpusim cc --compiler nvcc %s %s -o calls && GPUSIM_FLAGS=--check ./calls 0", flags, source);
+    CHECK_TEXT(right->out, "43\n14\n49\n11\n1\n");
+    CHECK_TEXT(strstr(right->err, "error") ? right->err : "", "");
+    g_autoptr(Process) wrong = course_shell(folder(), "GPUSIM_FLAGS='" ALWAYS "' ./calls 1");
+    CHECK_CONTAINS(wrong->err, "cu:10: error: out of bounds: thread 0 of block 0 writes first[8],");
+    CHECK(g_regex_match_simple(":15: error: .* writes local_array_.\\[8], but", wrong->err, 0, 0));
+    CHECK_CONTAINS(wrong->err, "in launch 3 reads local_array_1[4], but");
+    CHECK_CONTAINS(wrong->err, "in launch 3 reads local_array_2[4], but");
+}
+
+TEST(an_overrun_into_the_next_array_is_caught_in_a_function_that_is_not_inlined) {
+    if (!course_can_build("nvcc"))
+        return;
+    check_calls("");
+    check_calls("-G");
+}
+
 TEST(check_tells_what_is_ordered_or_written_from_what_nearly_is) {
     static const char *const cases[][2] = {
         {"default", "reads in[0], while put"},

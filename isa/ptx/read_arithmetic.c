@@ -58,11 +58,24 @@ static Step read_modifiers(Reader *r, Statement *s, Opcode opcode) {
     return step;
 }
 
-// Compilers take a local array's address by adding its offset to %SPL. See aim.c for the mark.
-static void mark_local_array(Reader *r, const Statement *s, Operand *offset) {
-    if (r->routine->function->is_entry && offset->kind == OPERAND_IMMEDIATE && !offset->index &&
-        text_is(reader_argument(r, s, 1)->token.text, "%SPL"))
-        offset->index = (uint32_t)symbols_local_array(&r->translation->symbols, offset->bits);
+// Compilers take a local array's address by adding its offset to %SPL, or to %SP for a generic
+// one. See aim.c for the mark.
+static void mark_local_array(Reader *r, const Statement *s, Step *sum) {
+    Text base = reader_argument(r, s, 1)->token.text;
+    Operand *offset = &sum->code.src[1];
+    Symbols *symbols = &r->translation->symbols;
+    Depot *depot = &r->routine->depot;
+    if (offset->kind != OPERAND_IMMEDIATE || offset->index ||
+        !(text_is(base, "%SPL") || text_is(base, "%SP")))
+        return;
+    offset->index = (uint32_t)symbols_local_array(symbols, depot, offset->bits);
+    if (!offset->index || !text_is(base, "%SP") || sum->code.type != TYPE_U64)
+        return;
+    offset->bits += depot->offset;
+    Operand start = reader_compute(r, OP_ADD, TYPE_U32, register_at(r->routine->frame_cell),
+                                   *offset, NO_OPERAND);
+    *sum = step_of(OP_LEA, TYPE_NONE, sum->code.dst[0], start, NO_OPERAND, NO_OPERAND);
+    sum->code.symbol = symbols_whole(symbols, SPACE_LOCAL);
 }
 
 void read_plain(Reader *r, Statement *s, Opcode opcode) {
@@ -75,7 +88,7 @@ void read_plain(Reader *r, Statement *s, Opcode opcode) {
         (slots[i].role == ROLE_RESULT ? step.code.dst : step.code.src)[slots[i].index] =
             read_slot(r, s, &step.code, i, &slots[i]);
     if (opcode == OP_ADD)
-        mark_local_array(r, s, &step.code.src[1]);
+        mark_local_array(r, s, &step);
     reader_add(r, step);
 }
 

@@ -100,6 +100,7 @@ void read_cvta(Reader *r, Statement *s, Opcode opcode) {
         reader_assign(r, result, type, reader_operand(r, s, 1, type));
     } else if (to_space) {
         reader_assign(r, result, TYPE_U32, reader_operand(r, s, 1, TYPE_U32));
+        routine_step(r->routine, r->routine->steps->len - 1)->narrows = window != PARAMETERS_SYMBOL;
     } else {
         Step lea = step_of(OP_LEA, TYPE_NONE, reader_result(r, result, TYPE_U64),
                            reader_operand(r, s, 1, TYPE_U32), NO_OPERAND, NO_OPERAND);

@@ -45,9 +45,9 @@ static Operand frame_address(Reader *r, Name *name) {
         name->in_frame = true;
         reader_move_to_frame(r, name);
     }
-    if (r->routine->function->is_entry && text_starts(name->declared.name, "__local_depot")) {
-        r->translation->symbols.depot_offset = name->offset;
-        r->translation->symbols.depot_bytes = name->declared.bytes;
+    if (text_starts(name->declared.name, "__local_depot")) {
+        r->routine->depot.offset = name->offset;
+        r->routine->depot.bytes = name->declared.bytes;
     }
     Operand address = reader_compute(r, OP_ADD, TYPE_U32, register_at(r->routine->frame_cell),
                                      immediate((uint32_t)name->offset), NO_OPERAND);

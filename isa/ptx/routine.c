@@ -7,7 +7,8 @@ Routine *routine_new(const Definition *function) {
     *routine = (Routine){.function = function,
                          .steps = g_array_new(false, false, sizeof(Step)),
                          .cells = g_array_new(false, false, sizeof(Cell)),
-                         .frame_alignment = MAX_ACCESS_BYTES};
+                         .frame_alignment = MAX_ACCESS_BYTES,
+                         .depot.arrays = g_array_new(false, false, sizeof(int))};
     routine_value(routine, 1); // NO_CELL
     routine->stack_cell = routine_value(routine, 1).index;
     routine->frame_cell = routine_value(routine, 1).index;
@@ -18,6 +19,7 @@ Routine *routine_new(const Definition *function) {
 void routine_free(void *routine) {
     g_array_unref(((Routine *)routine)->steps);
     g_array_unref(((Routine *)routine)->cells);
+    g_array_unref(((Routine *)routine)->depot.arrays);
     GArray *variables = ((Routine *)routine)->variables;
     for (unsigned i = 0; variables && i < variables->len; i++)
         g_free(g_array_index(variables, Variable, i).name);

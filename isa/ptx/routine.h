@@ -30,11 +30,13 @@ typedef struct {
 typedef struct Routine Routine;
 
 typedef struct {
-    Instruction code; // a branch's target is a label; a step that was removed is a nop
-    uint32_t label;   // that this nop places, or 0
-    uint32_t group;   // neighbours in one group, other than 0, are one instruction on a card
-    bool contracts;   // a multiplication or addition that may become half of an fma
-    bool reads_only;  // a load from memory that the kernel never changes
+    Instruction code;   // a branch's target is a label; a step that was removed is a nop
+    uint32_t label;     // that this nop places, or 0
+    uint32_t group;     // neighbours in one group, other than 0, are one instruction on a card
+    bool contracts;     // a multiplication or addition that may become half of an fma
+    bool reads_only;    // a load from memory that the kernel never changes
+    bool narrows;       // it takes the lower half of a generic address, as an offset in its space
+    uint32_t handed[2]; // cells that hold that address all through the routine, or 0; see aim.c
     Routine *callee;
     Cells passed, received; // at a call, a return or the first step
 } Step;
@@ -48,6 +50,7 @@ struct Routine {
     uint32_t frame_cell;  // where its frame starts in local memory; set by its second step
     uint64_t frame_bytes;
     unsigned frame_alignment;
+    Depot depot;
     GArray *variables; // of Variable, with offsets in its frame; NULL unless they are kept
 
     // With all that it calls:
@@ -136,6 +139,7 @@ unsigned step_touches(Step *step, Touch touches[MAX_TOUCHES]);
 
 // The passes, in the order that translate.c runs them.
 void routine_simplify_branches(Routine *routine);
+void routine_survey_pointers(Routine *routine, Symbols *symbols); // of all, before any is aimed
 void routine_aim_accesses(Routine *routine, Symbols *symbols);
 void routine_fold(Routine *routine);
 void routine_remove_unused(Routine *routine);

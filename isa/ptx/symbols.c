@@ -20,7 +20,8 @@ Symbols symbols_new(unsigned parameter_bytes) {
     Symbols symbols = {.list = g_array_new(false, false, sizeof(Symbol)),
                        .declared = g_hash_table_new(NULL, NULL),
                        .placings = g_array_new(false, false, sizeof(Placing)),
-                       .dynamic_alignment = 1};
+                       .dynamic_alignment = 1,
+                       .names_pointers = {[SPACE_SHARED] = true, [SPACE_LOCAL] = true}};
     g_array_set_clear_func(symbols.list, clear_symbol);
     add_symbol(&symbols, "param", SYMBOL_PARAMETERS, parameter_bytes);
     return symbols;
@@ -99,38 +100,33 @@ uint64_t symbols_place_shared(Symbols *symbols, const char *body, unsigned dynam
     return offset + dynamic_bytes;
 }
 
-static bool is_local_array(const Symbols *symbols, int symbol) {
-    return symbols_at(symbols, symbol)->kind == SYMBOL_LOCAL && symbol != symbols->local;
+static Symbol *depot_array(const Symbols *symbols, const Depot *depot, unsigned i) {
+    return symbols_at(symbols, g_array_index(depot->arrays, int, i));
 }
 
-int symbols_local_array(Symbols *symbols, uint64_t offset) {
-    unsigned count = 0;
-    for (int i = 0; i < (int)symbols->list->len; i++) {
-        if (is_local_array(symbols, i) && symbols_at(symbols, i)->index == offset)
-            return i;
-        count += is_local_array(symbols, i);
-    }
-    if (offset >= symbols->depot_bytes || symbols->list->len > MOST_SHARED_VARIABLES / 2)
+int symbols_local_array(Symbols *symbols, Depot *depot, uint64_t offset) {
+    for (unsigned i = 0; i < depot->arrays->len; i++)
+        if (depot_array(symbols, depot, i)->index == offset)
+            return g_array_index(depot->arrays, int, i);
+    if (offset >= depot->bytes || symbols->list->len > MOST_SHARED_VARIABLES / 2)
         return 0;
-    g_autofree char *name = g_strdup_printf("local_array_%u", count + 1);
+    g_autofree char *name = g_strdup_printf("local_array_%u", ++symbols->local_arrays);
     int symbol = add_symbol(symbols, name, SYMBOL_LOCAL, 0);
     symbols_at(symbols, symbol)->index = (unsigned)offset;
+    g_array_append_val(depot->arrays, symbol);
     return symbol;
 }
 
-void symbols_place_local(Symbols *symbols, uint64_t frame_start) {
-    int count = (int)symbols->list->len;
-    for (int i = 0; i < count; i++) {
-        uint64_t start = symbols_at(symbols, i)->index, end = symbols->depot_bytes;
-        for (int next = 0; next < count; next++)
-            if (is_local_array(symbols, next) && symbols_at(symbols, next)->index > start)
-                end = MIN(end, symbols_at(symbols, next)->index);
-        if (is_local_array(symbols, i))
-            symbols_at(symbols, i)->elements = end - start;
+void symbols_place_local(Symbols *symbols, const Depot *depot, uint64_t frame_start) {
+    for (unsigned i = 0; i < depot->arrays->len; i++) {
+        uint64_t start = depot_array(symbols, depot, i)->index, end = depot->bytes;
+        for (unsigned next = 0; next < depot->arrays->len; next++)
+            if (depot_array(symbols, depot, next)->index > start)
+                end = MIN(end, depot_array(symbols, depot, next)->index);
+        depot_array(symbols, depot, i)->elements = end - start;
     }
-    for (int i = 0; i < count; i++)
-        if (is_local_array(symbols, i))
-            symbols_at(symbols, i)->index += (unsigned)(frame_start + symbols->depot_offset);
+    for (unsigned i = 0; i < depot->arrays->len; i++)
+        depot_array(symbols, depot, i)->index += (unsigned)(frame_start + depot->offset);
 }
 
 void symbols_learn_type(Symbols *symbols, int symbol, Type type) {

@@ -1,5 +1,5 @@
-// The names of a kernel that comes from PTX: its parameters, each shared variable, and the whole of
-// its shared and of its local memory, into which generic addresses point.
+// The names of a kernel that comes from PTX: its parameters, each shared variable and local array,
+// and the whole of its shared and of its local memory.
 #pragma once
 
 #include "isa/program.h"
@@ -16,13 +16,20 @@ typedef enum {
     LAUNCH_VALUE_COUNT
 } LaunchValue;
 
+// PTX declares a function's local arrays as one "depot", and shows only where in it each starts.
+typedef struct {
+    uint64_t offset, bytes; // in its frame
+    GArray *arrays;         // their symbols
+} Depot;
+
 typedef struct {
     GArray *list;               // of Symbol
     GHashTable *declared;       // a shared variable's symbol, by where its name is in the text
     int shared, local, dynamic; // each 0 until it is needed
     GArray *placings;           // of the shared variables with a size
     unsigned dynamic_alignment;
-    uint64_t depot_offset, depot_bytes; // where the kernel's own frame holds its local arrays
+    unsigned local_arrays;
+    bool names_pointers[SPACE_LOCAL + 1]; // see aim.c
 } Symbols;
 
 Symbols symbols_new(unsigned parameter_bytes);
@@ -41,11 +48,10 @@ int symbols_shared_variable(Symbols *symbols, const Declaration *declared);
 // declared before it, then the one of no stated size. Returns all their bytes.
 uint64_t symbols_place_shared(Symbols *symbols, const char *body, unsigned dynamic_bytes);
 
-// PTX declares a function's local arrays as one "depot", and shows only where in it each starts.
-// Returns the symbol of the one at that offset, or 0 if the kernel has too many. It has no elements
-// until symbols_place_local() makes each reach to the next.
-int symbols_local_array(Symbols *symbols, uint64_t offset);
-void symbols_place_local(Symbols *symbols, uint64_t frame_start);
+// Returns the symbol of the array at that offset, or 0 if the kernel has too many. It has no
+// elements until symbols_place_local() makes each reach to the next.
+int symbols_local_array(Symbols *symbols, Depot *depot, uint64_t offset);
+void symbols_place_local(Symbols *symbols, const Depot *depot, uint64_t frame_start);
 
 // PTX declares arrays as bytes, so an array takes the type that it is first accessed as.
 void symbols_learn_type(Symbols *symbols, int symbol, Type type);

@@ -43,9 +43,8 @@ static void survey_callees(Routine **circle, unsigned count, uint64_t floor) {
 static void compile(Translation *translation, Routine *routine, bool has_stack) {
     routine->frame_start = ptx_align(routine->frames_end, routine->frame_alignment);
     routine_step(routine, 1)->code.src[0] = routine_frame(routine);
-    routine_simplify_branches(routine);
-    if (routine->function->is_entry && !has_stack)
-        symbols_place_local(&translation->symbols, routine->frame_start);
+    if (!routine->is_recursive)
+        symbols_place_local(&translation->symbols, &routine->depot, routine->frame_start);
     routine_aim_accesses(routine, &translation->symbols);
     routine_fold(routine);
     if (!routine->function->unit->is_debug)
@@ -62,6 +61,10 @@ static void compile(Translation *translation, Routine *routine, bool has_stack) 
 
 static void compile_all(Translation *translation, GPtrArray *routines, bool has_stack) {
     Routine **all = (Routine **)routines->pdata;
+    for (unsigned i = 0; i < routines->len; i++) {
+        routine_simplify_branches(all[i]);
+        routine_survey_pointers(all[i], &translation->symbols);
+    }
     for (unsigned first = 0, end = 0; first < routines->len; first = end) {
         while (end < routines->len && all[end]->circle == all[first]->circle)
             end++;

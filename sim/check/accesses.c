@@ -158,12 +158,18 @@ void accesses_save_pages(Checker *checker, const Op *op, Site *site, uint32_t ma
         before_write(checker, op, site, mask, false);
 }
 
-// A CUDA kernel also has a symbol for all of its shared or local memory, so the smallest wins.
-static Array own_array(const Plan *plan, Space space, uint64_t *offset) {
+// A CUDA kernel also has a symbol for all of its shared or local memory, so the smallest wins. The
+// arrays of two functions may share a place, so the one that the access is `meant` for comes first.
+static Array own_array(const Plan *plan, Space space, const Region *meant, uint64_t *offset) {
+    uint64_t all_bytes =
+        space == SPACE_SHARED ? plan->kernel->shared_bytes : plan->kernel->local_bytes;
+    bool is_known =
+        holds_address(meant, *offset) && meant->space == space && meant->bytes < all_bytes;
     const Symbol *best = NULL;
     for (unsigned i = 0; i < plan->kernel->symbol_count; i++) {
         const Region *region = &plan->regions[i];
         if (region->space == space && holds_address(region, *offset) &&
+            (!is_known || region == meant) &&
             (!best || region->bytes <= best->elements * type_bytes(best->type)))
             best = &plan->kernel->symbols[i];
     }
@@ -184,9 +190,13 @@ static Array own_array(const Plan *plan, Space space, uint64_t *offset) {
 
 Array touch_array(Checker *checker, const Touch *touch, size_t lane, uint64_t *offset) {
     const Plan *plan = checker->pass.plan;
+    const Region *meant =
+        touch->op->region
+            ? touch->op->region
+            : checker->executor.recent_regions[(touch->op - plan->ops) % RECENT_REGIONS];
     *offset = touch->address[lane] - (touch->region ? touch->region->physical : 0);
     Array array = touch->region ? plan->program->arrays[touch->region->id]
-                                : own_array(plan, touch->space, offset);
+                                : own_array(plan, touch->space, meant, offset);
     array.name = (char *)defects_intern(&checker->defects, array.name);
     return array;
 }

@@ -35,6 +35,13 @@ static const char *access_verb(const Instruction *instruction) {
     return opcode == OP_LD ? " reads " : (opcode == OP_ST ? " writes " : " updates ");
 }
 
+// PTX declares arrays as bytes. One that is reached only through pointers has yet to get a type.
+static Type element_type(const Instruction *access, const Region *region) {
+    bool is_untyped = region->type == TYPE_U8 && !region->data && access->symbol == NO_SYMBOL;
+    return is_untyped && region->bytes % type_bytes(access->type) == 0 ? access->type
+                                                                       : region->type;
+}
+
 static void describe_access(const Instruction *instruction, const Fault *fault, GString *out) {
     const Region *region = fault->region;
     g_string_append(out, access_verb(instruction));
@@ -42,7 +49,8 @@ static void describe_access(const Instruction *instruction, const Fault *fault, 
         g_string_append_printf(out, "address 0x%" PRIx64, (uint64_t)fault->value);
         return;
     }
-    int64_t size = type_bytes(region->type), within = (fault->value % size + size) % size;
+    int64_t size = type_bytes(element_type(instruction, region)),
+            within = (fault->value % size + size) % size;
     if (instruction->vector > 1)
         g_string_append_printf(out, "%u elements from ", instruction->vector);
     if (within)
@@ -50,7 +58,8 @@ static void describe_access(const Instruction *instruction, const Fault *fault, 
     g_string_append_printf(out, "%s[%" PRId64 "]", region->name, (fault->value - within) / size);
 }
 
-static void describe_bounds(const Kernel *kernel, const Region *region, GString *out) {
+static void describe_bounds(const Kernel *kernel, const Instruction *access, const Region *region,
+                            GString *out) {
     if (!region) {
         g_string_append(out, kernel->is_cuda
                                  ? ", which is in no memory of the GPU's"
@@ -61,7 +70,7 @@ static void describe_bounds(const Kernel *kernel, const Region *region, GString 
         g_string_append_printf(out, ", but this launch gives %s no bytes", region->name);
         return;
     }
-    uint64_t elements = region->bytes / type_bytes(region->type);
+    uint64_t elements = region->bytes / type_bytes(element_type(access, region));
     g_string_append_printf(out, ", but %s has %" PRIu64 " element%s (0 to %" PRIu64 ")",
                            region->name, elements, elements == 1 ? "" : "s", elements - 1);
 }
@@ -124,7 +133,7 @@ static DiagnosticKind describe(const Plan *plan, const Fault *fault, GString *ou
         }
         g_string_prepend(out, "out of bounds: ");
         describe_access(instruction, fault, out);
-        describe_bounds(plan->kernel, fault->region, out);
+        describe_bounds(plan->kernel, instruction, fault->region, out);
         return DIAG_OUT_OF_BOUNDS;
     case FAULT_MISALIGNED:
         g_string_prepend(out, "misaligned: ");

@@ -17,7 +17,7 @@ static bool is_mapped(const Plan *plan, Target target) {
     if (region->space == SPACE_SHARED)
         return place >= -MARGIN_BYTES &&
                place < (int64_t)round_up(kernel->shared_bytes, SHARED_UNIT_BYTES);
-    if (!region->address)
+    if (region->space == SPACE_LOCAL || !region->address)
         return target.offset >= -MARGIN_BYTES &&
                target.offset < (int64_t)region->bytes + MARGIN_BYTES;
     uint64_t address = region->address + (uint64_t)target.offset;
@@ -37,7 +37,9 @@ static FaultKind fault_on_card(const Plan *plan, const Op *op, Target target) {
     const Region *region = target.region;
     // Machine code's stack grows downwards.
     if (region && region->space == SPACE_LOCAL && plan->kernel->stack_bytes &&
-        (plan->kernel->machine_code ? target.offset < 0 : target.offset > 0))
+        (plan->kernel->machine_code
+             ? target.offset < 0
+             : target.offset > 0 && region->bytes == plan->kernel->local_bytes))
         return FAULT_CALL_DEPTH;
     if (!region || !is_mapped(plan, target) || !may_access(plan, op->instruction, region->space))
         return FAULT_OUT_OF_BOUNDS;

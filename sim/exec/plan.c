@@ -278,6 +278,8 @@ static Region *symbol_regions(const Kernel *kernel, const Launch *launch) {
         // Machine code takes the lower half of a generic address for the one in shared memory.
         if (symbol->kind == SYMBOL_SHARED && kernel->shared_origin)
             regions[i].address = region_address(&regions[i]) + kernel->shared_origin;
+        else if (kernel->is_cuda && regions[i].physical) // and PTX does so in local memory too
+            regions[i].address = region_address(&regions[i]) + regions[i].physical;
     }
     return regions;
 }

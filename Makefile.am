@@ -511,6 +511,7 @@ libsim_a_SOURCES = \
 	sim/capture.c \
 	sim/capture.h \
 	sim/check/accesses.c \
+	sim/check/advice.c \
 	sim/check/barriers.c \
 	sim/check/checker.c \
 	sim/check/checker.h \
@@ -1560,6 +1561,7 @@ test_data = \
 	tests/data/bugs/wrong_predicate.s \
 	tests/data/card-answers.txt \
 	tests/data/cuda/barrier.cu \
+	tests/data/cuda/calls.cu \
 	tests/data/cuda/device_library.cu \
 	tests/data/cuda/host_checks.cu \
 	tests/data/cuda/idioms.cu \

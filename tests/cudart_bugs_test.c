@@ -47,7 +47,7 @@ static const Bug bugs[] = {
     {"heap_bad_free", ALWAYS, "out-of-bounds", "bad free"},
     {"heap_leak", CHECKED, "leak", "160 bytes in 4 blocks"},
     {"read_too_soon", CHECKED, "race", "tile["},
-    {"write_too_soon", CHECKED, "race", "tile["},
+    {"write_too_soon", CHECKED, "race", "so put another __syncthreads() after line"},
     {"many_writers", CHECKED, "race", "leader"},
     {"warp_in_step", CHECKED, "race", "so put __syncwarp() between"},
     {"no_atomic", CHECKED, "race", "sum"},
@@ -201,7 +201,8 @@ TEST(a_run_that_survives_an_overrun_is_called_wrong) {
 static void check_calls(const char *flags) {
     g_autofree char *source = g_shell_quote(SOURCE_DIR "/tests/data/cuda/calls.cu");
     g_autoptr(Process) right = course_shell(
-        folder(), "gpusim cc --compiler nvcc %s %s -o calls && GPUSIM_FLAGS=--check ./calls 0", flags, source);
+        folder(), "gpusim cc --compiler nvcc %s %s -o calls && GPUSIM_FLAGS=--check ./calls 0",
+        flags, source);
     CHECK_TEXT(right->out, "43\n14\n49\n11\n1\n");
     CHECK_TEXT(strstr(right->err, "error") ? right->err : "", "");
     g_autoptr(Process) wrong = course_shell(folder(), "GPUSIM_FLAGS='" ALWAYS "' ./calls 1");

@@ -113,7 +113,10 @@ TEST(a_race_from_one_trip_of_a_loop_to_the_next_asks_for_a_second_barrier) {
     "sub.s32 r1, 63, %threadIdx.x\nagain: st.s32 t[%threadIdx.x], r0\n" first                      \
     "ld.s32 r2, t[r1]\n" second "add.s32 r0, r0, 1\nsetp.lt.s32 p0, r0, 3\n@p0 bra again\n"        \
     "st.s32 A[r1], r2\n"
-    check_finds(ROTATE("bar.sync\n", ""), "put another bar.sync after the later line");
+    check_finds(ROTATE("bar.sync\n", ""), "so put another bar.sync after line 9");
+    check_finds(ROTATE("bar.warp.sync\n", ""), "put bar.sync between them");
+    check_finds(ROTATE("setp.gt.s32 p1, r0, 5\n@!p1 bra past\nbar.sync\npast: ", "bar.sync\n"),
+                "put bar.sync between them");
     check_finds(ROTATE("", "bar.sync\n"), "put bar.sync between them");
     check_clean(ROTATE("bar.sync\n", "bar.sync\n"));
 #undef ROTATE

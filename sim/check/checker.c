@@ -107,6 +107,8 @@ static void restart(Checker *checker) {
     Pass *pass = &checker->pass;
     pass_end(pass);
     undo_all(&checker->undo);
+    remarks_free(checker->stage.remarks); // or what it printed would count towards the limit again
+    checker->stage.remarks = remarks_new();
     defects_drop_pending(&checker->defects);
     g_clear_pointer(&checker->repeats, g_array_unref);
     checker->must_restart = false;

@@ -22,100 +22,6 @@ static const char *verb(const Site *site) {
     return site->kind == SITE_LOAD ? "reads" : (site->kind == SITE_STORE ? "writes" : "updates");
 }
 
-static bool has_opcode(const Kernel *kernel, Opcode opcode) {
-    for (unsigned pc = 0; pc < kernel->length; pc++)
-        if (kernel->code[pc].opcode == opcode)
-            return true;
-    return false;
-}
-
-// Whether the kernel seems to pass a lock or a flag from thread to thread.
-static bool signals(const Checker *checker) {
-    const Kernel *kernel = checker->pass.plan->kernel;
-    for (unsigned pc = 0; pc < kernel->length; pc++) {
-        const Site *site = &checker->sites[pc];
-        if (site->is_strong && site->write_count && !site->is_volatile_data)
-            return true;
-    }
-    return false;
-}
-
-static bool same_operand(const Instruction *a, const Instruction *b) {
-    return a->symbol == b->symbol && a->offset == b->offset && a->src[0].kind == b->src[0].kind &&
-           a->src[0].index == b->src[0].index && a->src[0].bits == b->src[0].bits;
-}
-
-// Whether the two are parts of one load, change and store.
-static bool is_update(const Kernel *kernel, uint32_t writer, uint32_t other) {
-    const Instruction *store = &kernel->code[writer];
-    if (store->opcode != OP_ST || other > writer)
-        return false;
-    for (uint32_t pc = writer; pc-- && kernel->code[pc].opcode != OP_BAR;)
-        if (kernel->code[pc].opcode == OP_LD && same_operand(&kernel->code[pc], store))
-            return other == writer || other == pc;
-    return false;
-}
-
-// Whether a loop holds both, and a barrier stands between their lines already. They then race from
-// one trip to the next. Lines serve where pcs would not, since compilers unroll loops.
-static bool race_across_trips(const Kernel *kernel, uint32_t a, uint32_t b) {
-    int upper = MIN(kernel->code[a].line, kernel->code[b].line);
-    int lower = MAX(kernel->code[a].line, kernel->code[b].line);
-    bool has_barrier = false, in_loop = false;
-    for (uint32_t pc = 0; pc < kernel->length; pc++) {
-        const Instruction *at = &kernel->code[pc];
-        has_barrier |= at->opcode == OP_BAR && at->guard.kind == OPERAND_NONE && at->line > upper &&
-                       at->line < lower;
-        in_loop |= at->opcode == OP_BRA && pc > MAX(a, b) && at->src[0].bits <= MIN(a, b);
-    }
-    return has_barrier && in_loop;
-}
-
-#define SPELT(assembly, cuda) (kernel->is_cuda ? (cuda) : (assembly))
-
-static const char *likely_fix(const Search *search, const Site *other, Distance distance,
-                              bool updates) {
-    const Plan *plan = search->checker->pass.plan;
-    const Kernel *kernel = plan->kernel;
-    const Site *site = search->touch->site;
-    bool mixed = site->is_strong != other->is_strong;
-    bool locks = has_opcode(kernel, OP_ATOM_CAS) || has_opcode(kernel, OP_ATOM_EXCH);
-    bool hands_over =
-        !mixed && (locks || (!updates && distance == OTHER_BLOCK && signals(search->checker)));
-    if (hands_over && has_opcode(kernel, OP_MEMBAR))
-        return "a lock or flag orders them only if both threads use the same one, and a fence "
-               "comes "
-               "between the write and its release";
-    if (hands_over)
-        return SPELT("if a lock or flag is meant to order them, put membar before releasing it",
-                     "if a lock or flag is meant to order them, call __threadfence() before "
-                     "releasing it");
-    if (updates)
-        return SPELT("use an atomic such as atom.add, or give each thread its own element",
-                     "use an atomic such as atomicAdd(), or give each thread its own element");
-    if (site->kind == SITE_STORE && other == site)
-        return "give each thread its own element, or let only one write";
-    if (distance == OTHER_BLOCK)
-        return mixed ? "no barrier spans blocks, so move one to another launch; or for a flag, "
-                       "make both atomic or volatile"
-                     : "no barrier spans blocks, so use a second array or another launch";
-    const Site *sites = search->checker->sites;
-    if (race_across_trips(kernel, (uint32_t)(site - sites), (uint32_t)(other - sites)))
-        return SPELT("the barrier between them does not keep one trip of the loop from the next, "
-                     "so put another bar.sync after the later line",
-                     "the barrier between them does not keep one trip of the loop from the next, "
-                     "so put another __syncthreads() after the later line");
-    if (distance == SAME_TEAM &&
-        (site->is_volatile_data || other->is_volatile_data || plan->threads <= plan->warp_size))
-        return SPELT("a warp's lanes need not run in step, so put bar.warp.sync between them",
-                     "a warp's lanes need not run in step, so put __syncwarp() between them");
-    if (distance == SAME_TEAM)
-        return SPELT(
-            "put bar.sync between them, or bar.warp.sync if only one warp takes part",
-            "put __syncthreads() between them, or __syncwarp() if only one warp takes part");
-    return SPELT("put bar.sync between them", "put __syncthreads() between them");
-}
-
 typedef struct {
     const Site *site;
     int line;
@@ -164,12 +70,10 @@ static void report(const Search *search, Stamp earlier, size_t lane) {
     if (!is_new && distance <= defect->reach)
         return;
     // The fix must suit the threads that are furthest apart, and so must the example.
-    bool updates = is_update(plan->kernel, (uint32_t)(writer->site - checker->sites),
-                             (uint32_t)(other->site - checker->sites));
-    const char *fix = likely_fix(search, then.site, distance, updates);
+    const char *fix = advice_for_race(checker, writer->site, other->site, distance);
     bool keeps_example = !is_new && (fix == defect->fix || distance != OTHER_BLOCK);
     if (keeps_example &&
-        likely_fix(search, then.site, (Distance)defect->reach, updates) != defect->fix)
+        advice_for_race(checker, writer->site, other->site, (Distance)defect->reach) != defect->fix)
         return; // this race is of another sort
     defect->reach = distance;
     defect->fix = fix;

@@ -126,6 +126,11 @@ Array touch_array(Checker *checker, const Touch *touch, size_t lane, uint64_t *o
 // races.c
 void races_check(Checker *checker, const Touch *touch);
 
+// advice.c
+// `site` is the write that the race is put down to. Equal advice is the same pointer.
+const char *advice_for_race(Checker *checker, const Site *site, const Site *other,
+                            Distance distance);
+
 // repeats.c
 // The lane stores, in global memory, the value that another thread's `earlier` store left there.
 void repeats_count(Checker *checker, const Touch *touch, size_t lane, Stamp earlier);

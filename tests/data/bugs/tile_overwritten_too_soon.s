@@ -10,7 +10,7 @@
         mov.s32 r3, 0
 .repeat t, 2
         ld.s32 r1, A[r0 + 64*t]
-        st.s32 tile[r0], r1             ;! race: reads it at line 15
+        st.s32 tile[r0], r1             ;! race: the barrier at line 14 orders them only within one trip of the loop, so put another bar.sync after line 15
         bar.sync
         ld.s32 r1, tile[r2]
         add.s32 r3, r3, r1

@@ -45,7 +45,7 @@ libsim_a_DEPENDENCIES = $(lane_objects)
 EXTRA_DIST += $(lane_sources)
 
 # The CUDA runtime. It holds the simulator, and front/ to read options and report.
-# Apple's linker finds it by this name too, and binds its symbols within it unasked.
+# It has the same name on macOS, whose linker binds a library's symbols within it unasked.
 
 runtimeexecdir = $(pkglibdir)
 runtimeexec_PROGRAMS = libgpusim-cudart.so

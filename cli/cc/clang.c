@@ -128,7 +128,8 @@ static const char *count_registers(Build *build, const char *ptx) {
 
 #ifdef MACH_O
 #define WEAK_SYMBOL(name)                                                                          \
-    ".globl " name "\\n.weak_definition " name "\\n.data\\n" name ": .byte 0\\n.text"
+    ".ifndef " name "\\n.globl " name "\\n.weak_definition " name "\\n.data\\n" name               \
+    ": .byte 0\\n.text\\n.endif"
 #else
 #define WEAK_SYMBOL(name) ".weak " name "; " name " = 0"
 #endif

@@ -63,10 +63,11 @@ static bool try_link(Build *build, const Strings *objects, const char *output, G
     strings_extend(argv, build->flags->lists[LIST_LINKER]);
     strings_add(argv, GNU_LINKER("--end-group"), NULL);
     strings_add(argv, "-pthread", "-ldl", "-lstdc++", "-lm", NULL);
+    g_autofree char *runtime = g_build_filename(build->tools->library, RUNTIME_LIBRARY, NULL);
     if (build->for_card)
         add_nvidia_runtime(build, argv);
     else
-        add_library(build->tools->library, "-l" RUNTIME_LIBRARY, argv);
+        add_library(build->tools->library, runtime, argv);
     if (build->flags->settings[SETTING_RELOCATABLE]) // or a shared library's link would not fail
         strings_add(argv, GNU_LINKER("--no-undefined"), NULL);
     if (!build->tools->is_nvcc)

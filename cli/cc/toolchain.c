@@ -89,7 +89,7 @@ static bool find_compiler(Toolchain *toolchain, const Flags *flags, Diagnostics 
 }
 
 static bool holds_runtime(const char *folder) {
-    g_autofree char *library = g_build_filename(folder, "lib" RUNTIME_LIBRARY ".so", NULL);
+    g_autofree char *library = g_build_filename(folder, RUNTIME_LIBRARY, NULL);
     return g_file_test(library, G_FILE_TEST_EXISTS);
 }
 
@@ -123,8 +123,8 @@ static bool find_runtime(Toolchain *toolchain, Diagnostics *diagnostics) {
             return true;
         }
     diagnostics_add(diagnostics, DIAG_MISSING, NULL, NOWHERE,
-                    "lib" RUNTIME_LIBRARY ".so is neither in %s nor in %s; run 'make', or 'make "
-                    "install', again",
+                    RUNTIME_LIBRARY " is neither in %s nor in %s; run 'make', or 'make "
+                                    "install', again",
                     beside, installed_library_folder);
     return false;
 }

@@ -3,7 +3,7 @@
 
 #include "cli/cc/flags.h"
 
-#define RUNTIME_LIBRARY "gpusim-cudart"
+#define RUNTIME_LIBRARY "libgpusim-cudart.so"
 
 typedef struct {
     bool is_nvcc;

@@ -12,6 +12,7 @@
 #include <math.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 enum { CLOSE_UP_FRAMES = 180, MOST_FRAMES = 720, PLACES = 12, STEPS_BACK = 8, REST_SECONDS = 3 };
 
@@ -131,6 +132,7 @@ static void bench_real_window(Bench *bench) {
         process_free(screen_quit(screen));
     }
     report("window: first picture", first_ms, "ms", 300, "");
+#if _POSIX_CPUTIME >= 0 // not on macOS
     clockid_t clock;
     screen_open(screen, NULL, "view matadd.s --at 50% --size 1920x1080");
     bench->failures +=
@@ -143,6 +145,7 @@ static void bench_real_window(Bench *bench) {
     report("window: paused", clock_ms(clock) / REST_SECONDS - start / REST_SECONDS,
            "ms of processor time a second", 10, "");
     process_free(screen_quit(screen));
+#endif
 }
 
 void bench_window(Bench *bench) {

@@ -24,12 +24,22 @@
     GPUSIM_DEVICE double name(double x) { return of_double(x); }                                   \
     GPUSIM_OF_INTEGER(double, name) GPUSIM_IN_STD(name)
 
-// Arguments of mixed types are left to <cmath>, which promotes them and comes back here.
+// GNU's <cmath> promotes arguments of mixed types and comes back here; Apple's, only on the host.
+#ifdef __APPLE__
+#define GPUSIM_OF_MIXED(name)                                                                      \
+    template <class X, class Y>                                                                    \
+    GPUSIM_DEVICE gpusim::IfNumber<X, gpusim::IfNumber<Y, double>> name(X x, Y y) {              \
+        return name((double)x, (double)y);                                                         \
+    }
+#else
+#define GPUSIM_OF_MIXED(name)
+#endif
+
 #define GPUSIM_BINARY_AS(name, of_float, of_double)                                                \
     GPUSIM_DEVICE float name##f(float x, float y) { return of_float(x, y); }                       \
     GPUSIM_DEVICE float name(float x, float y) { return of_float(x, y); }                          \
     GPUSIM_DEVICE double name(double x, double y) { return of_double(x, y); }                      \
-    GPUSIM_IN_STD(name)
+    GPUSIM_OF_MIXED(name) GPUSIM_IN_STD(name)
 
 #define GPUSIM_UNARY(name, from) GPUSIM_UNARY_AS(name, from##name##f, from##name)
 #define GPUSIM_BINARY(name, from) GPUSIM_BINARY_AS(name, from##name##f, from##name)
@@ -184,7 +194,16 @@ GPUSIM_IN_STD(nan)
 GPUSIM_LENGTHS(norm, __builtin_sqrt)
 GPUSIM_LENGTHS(rnorm, gpusim_rsqrt)
 
-// <cmath> has these for both sides, except that it takes isinf and isnan of a double from C.
+#ifdef __APPLE__
+#define GPUSIM_CLASS(Real, name)                                                                   \
+    GPUSIM_DEVICE bool name(Real x) { return __builtin_##name(x); }                                \
+    namespace std { using ::name; }
+GPUSIM_CLASS(float, isinf) GPUSIM_CLASS(float, isnan)
+GPUSIM_CLASS(float, isfinite) GPUSIM_CLASS(double, isfinite)
+GPUSIM_CLASS(float, signbit) GPUSIM_CLASS(double, signbit)
+#endif
+
+// GNU's <cmath> has those for both sides, except that it takes isinf and isnan of a double from C.
 GPUSIM_DEVICE bool isinf(double x) { return __builtin_isinf(x); }
 GPUSIM_DEVICE bool isnan(double x) { return __builtin_isnan(x); }
 GPUSIM_DEVICE int __isinff(float x) { return __builtin_isinf(x); }

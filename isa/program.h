@@ -73,6 +73,7 @@ typedef enum {
     PATH_UNIFORM,       // it is done once for the warp, beside the lanes' units
     PATH_CONSTANT,      // a load from the constant cache
     PATH_WIDE_MULTIPLY, // the multiplier, twice
+    PATH_JOIN,          // where lanes meet again, which takes as long as a taken branch
     PATH_COUNTING,      // a shared atomic that counts the lanes with one address, and adds once
 } MachinePath;
 

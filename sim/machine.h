@@ -11,7 +11,11 @@ enum { MAX_MACHINE_KEYS = 160 };
 typedef enum { ORIGIN_TEACHING, ORIGIN_DATA_SHEET, ORIGIN_CALIBRATED } Origin;
 typedef enum { PIPELINE_NONE, PIPELINE_FIVE_STAGE, PIPELINE_SUPERSCALAR } Pipeline;
 typedef enum { PREDICT_NOT_TAKEN, PREDICT_TWO_BIT, PREDICT_HISTORY, PREDICT_PERFECT } Predictor;
-typedef enum { SCHEDULE_ROUND_ROBIN, SCHEDULE_GREEDY_THEN_OLDEST } Scheduling;
+typedef enum {
+    SCHEDULE_ROUND_ROBIN,
+    SCHEDULE_GREEDY_THEN_OLDEST,
+    SCHEDULE_GREEDY_THEN_NEXT
+} Scheduling;
 
 typedef struct {
     unsigned latency_cycles;
@@ -65,6 +69,9 @@ typedef struct {
     unsigned operand_read_cycles, index_latency_cycles, constant_interval_cycles;
     unsigned l2_partitions, l2_far_latency_cycles;
     unsigned dram_refresh_cycles, dram_write_batch_bytes;
+    bool register_banks;
+    unsigned divergence_cycles, conflict_latency_cycles, read_request_bytes, store_merge_cycles;
+    double l2_request_cycles, dram_row_cycles;
 } GpuSpec;
 
 // Plain data, so a copy is an assignment.

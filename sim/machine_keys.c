@@ -71,7 +71,14 @@ static const struct {
                 {"l2_far_latency_cycles", "0"},
                 {"l2_fills_sectors", "off"},
                 {"dram_refresh_cycles", "0"},
-                {"dram_write_batch_bytes", "0"}};
+                {"dram_write_batch_bytes", "0"},
+                {"divergence_cycles", "0"},
+                {"register_banks", "off"},
+                {"conflict_latency_cycles", "1"},
+                {"read_request_bytes", "0"},
+                {"store_merge_cycles", "0"},
+                {"l2_request_cycles", "0"},
+                {"dram_row_cycles", "0"}};
 
 const char *machine_key_default(const MachineKey *key) {
     for (size_t i = 0; i < G_N_ELEMENTS(defaults); i++)

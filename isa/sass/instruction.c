@@ -69,6 +69,8 @@ static MachinePath path_of(Text text) {
         sass_take_until(&text, " ");
     if (sass_take_prefix(&text, "LDC") || sass_take_prefix(&text, "S2UR"))
         return PATH_CONSTANT;
+    if (sass_take_prefix(&text, "BSYNC"))
+        return PATH_JOIN;
     if (sass_take_prefix(&text, "ATOMS.POPC"))
         return PATH_COUNTING;
     if (sass_take_prefix(&text, "IMAD.WIDE") || sass_take_prefix(&text, "IMAD.HI"))

@@ -4,6 +4,10 @@
 
 enum { MAX_BANKS = 64 };
 
+static uint32_t bit_range(unsigned first, unsigned last) {
+    return (2U << last) - (1U << first);
+}
+
 // The first of the lanes, and those that follow it within its line. They touch one range of bytes.
 static LineAccess first_run(const Access *access, uint32_t lanes, LineShape shape) {
     unsigned first = lowest_bit(lanes);
@@ -11,10 +15,11 @@ static LineAccess first_run(const Access *access, uint32_t lanes, LineShape shap
     uint64_t line = access->address[first] >> shape.line_shift, start = line << shape.line_shift;
     while (access->address[last] >> shape.line_shift != line)
         last--;
-    unsigned first_sector = (unsigned)(access->address[first] - start) >> shape.sector_shift;
-    unsigned last_sector = (unsigned)(access->address[last] - start) >> shape.sector_shift;
-    return (LineAccess){line, (2U << last_sector) - (1U << first_sector),
-                        (2U << last) - (1U << first)};
+    unsigned low = (unsigned)(access->address[first] - start);
+    unsigned high = (unsigned)(access->address[last] - start);
+    unsigned last_part = MIN((high + access->bytes - 1) * 32 >> shape.line_shift, 31);
+    return (LineAccess){line, bit_range(low >> shape.sector_shift, high >> shape.sector_shift),
+                        bit_range(first, last), bit_range(low * 32 >> shape.line_shift, last_part)};
 }
 
 unsigned coalesce(const Access *access, uint32_t lanes, LineShape shape,
@@ -31,6 +36,7 @@ unsigned coalesce(const Access *access, uint32_t lanes, LineShape shape,
         if (after) {
             lines[after - 1].sectors |= run.sectors;
             lines[after - 1].lanes |= run.lanes;
+            lines[after - 1].parts |= run.parts;
         } else {
             lines[count++] = run;
         }
@@ -39,15 +45,43 @@ unsigned coalesce(const Access *access, uint32_t lanes, LineShape shape,
     return count;
 }
 
-unsigned l1_passes(const LineAccess *lines, unsigned count, unsigned lines_per_pass) {
-    uint8_t wanted[8] = {0}; // of each column
-    unsigned passes = (count + lines_per_pass - 1) / lines_per_pass;
-    for (unsigned i = 0; i < count && passes < count; i++)
-        FOR_EACH_BIT (sector, lines[i].sectors) {
-            wanted[sector]++;
-            passes = MAX(passes, wanted[sector]);
+// Neighbouring lines lie in different banks, and so do those of any stride that is a power of two.
+static unsigned tag_bank(uint64_t line, unsigned banks) {
+    if (banks & (banks - 1))
+        return (unsigned)(line % banks);
+    for (unsigned shift = lowest_bit(banks); shift < 32; shift *= 2)
+        line ^= line >> shift;
+    return line & (banks - 1);
+}
+
+unsigned tag_passes(const LineAccess *lines, unsigned count, unsigned banks) {
+    if (banks == 1)
+        return count;
+    uint8_t wanted[MAX_LANES] = {0};
+    unsigned most = 1;
+    for (unsigned i = 0; i < count; i++) {
+        unsigned depth = ++wanted[tag_bank(lines[i].line, banks)];
+        most = MAX(most, depth);
+    }
+    return most;
+}
+
+unsigned data_passes(const LineAccess *lines, unsigned count) {
+    uint32_t once = 0, twice = 0;
+    for (unsigned i = 0; i < count; i++) {
+        twice |= once & lines[i].parts;
+        once |= lines[i].parts;
+    }
+    if (!twice || count == 2)
+        return twice ? 2 : 1;
+    uint8_t wanted[32] = {0};
+    unsigned most = 1;
+    for (unsigned i = 0; i < count; i++)
+        FOR_EACH_BIT (bank, lines[i].parts & twice) {
+            unsigned depth = ++wanted[bank];
+            most = MAX(most, depth);
         }
-    return passes;
+    return most;
 }
 
 // The lanes that ask for a word, of 2 ^ `word_shift` bytes, that no lane before them asks for.
@@ -71,6 +105,19 @@ unsigned distinct_addresses(const Access *access, uint32_t lanes) {
     if (access->consecutive || access->span == 0)
         return access->consecutive ? count_bits(lanes) : 1;
     return count_bits(first_askers(access, lanes, 0));
+}
+
+unsigned atomic_steps(const Access *access, uint32_t lanes, LineShape shape) {
+    unsigned steps = 0, last_sector = (1U << (shape.line_shift - shape.sector_shift)) - 1;
+    while (lanes) {
+        uint32_t first = access->span ? first_askers(access, lanes, 0) : lanes & -lanes,
+                 sectors = 0;
+        FOR_EACH_BIT (lane, first)
+            sectors |= 1U << (access->address[lane] >> shape.sector_shift & last_sector);
+        steps += sector_count(sectors);
+        lanes &= ~first;
+    }
+    return steps;
 }
 
 // The most words that one bank must deliver to these lanes.
@@ -126,13 +173,6 @@ Wavefronts shared_wavefronts(const Access *access, const GpuSpec *gpu, Opcode op
         }
     }
     return wavefronts;
-}
-
-uint32_t line_parts(const Access *access, uint32_t lanes, LineShape shape) {
-    uint32_t parts = 0, each = (uint32_t)low_bits(MAX(access->bytes * 32 >> shape.line_shift, 1));
-    FOR_EACH_BIT (lane, lanes)
-        parts |= each << (access->address[lane] * 32 >> shape.line_shift & 31);
-    return parts;
 }
 
 uint32_t whole_sectors(uint32_t parts, LineShape shape) {

@@ -7,6 +7,7 @@ typedef struct {
     uint64_t line;
     uint32_t sectors; // a bit for each
     uint32_t lanes;
+    uint32_t parts; // a bit for each 32nd of the line that the lanes touch
 } LineAccess;
 
 typedef struct {
@@ -23,11 +24,17 @@ static inline unsigned ideal_sectors(const Access *access, uint32_t lanes, LineS
     return MIN(sectors, ((count_bits(lanes) * access->bytes - 1) >> shape.sector_shift) + 1);
 }
 
-// The passes that L1 needs to read these lines. It has one column of banks for each sector of a
-// line, and each column delivers one sector in a pass.
-unsigned l1_passes(const LineAccess *lines, unsigned count, unsigned lines_per_pass);
+// L1 keeps its tags in banks, each of which looks up one line in a pass. Returns the passes.
+unsigned tag_passes(const LineAccess *lines, unsigned count, unsigned banks);
+
+// Its data lie in a bank for each 32nd of a line, which likewise serves one line in a pass.
+unsigned data_passes(const LineAccess *lines, unsigned count);
 
 unsigned distinct_addresses(const Access *access, uint32_t lanes);
+
+// The steps in which L2 does these lanes' atomics on one line. A step takes one sector, and one
+// lane for each of its addresses.
+unsigned atomic_steps(const Access *access, uint32_t lanes, LineShape shape);
 
 typedef struct {
     unsigned count, ideal;
@@ -35,9 +42,6 @@ typedef struct {
 
 // A bank serves one word in each wavefront, to any number of lanes unless the access is atomic.
 Wavefronts shared_wavefronts(const Access *access, const GpuSpec *gpu, Opcode opcode);
-
-// The parts of its line that the lanes cover, as a bit for each 32nd.
-uint32_t line_parts(const Access *access, uint32_t lanes, LineShape shape);
 
 // A bit for each sector of which `parts` has all.
 uint32_t whole_sectors(uint32_t parts, LineShape shape);

@@ -1,7 +1,5 @@
 #include "sim/gpu/load_store.h"
 
-#define SLOWEST_LINK 0.01 // bytes a cycle, as for sm_bytes_per_cycle
-
 static uint64_t l1_lines(const Machine *machine, uint64_t shared_bytes) {
     uint64_t bytes = machine->l1.kib * UINT64_C(1024);
     return (bytes - (machine->gpu.l1_includes_shared ? MIN(shared_bytes, bytes) : 0)) /
@@ -11,12 +9,15 @@ static uint64_t l1_lines(const Machine *machine, uint64_t shared_bytes) {
 void load_store_init(LoadStoreUnit *unit, unsigned sm, const Machine *machine,
                      const MemorySystem *memory) {
     const GpuSpec *gpu = &machine->gpu;
+    double sent_per_cycle =
+        gpu->sm_store_bytes_per_cycle > 0 ? gpu->sm_store_bytes_per_cycle : gpu->sm_bytes_per_cycle;
     *unit = (LoadStoreUnit){
         .machine = machine,
         .memory = memory,
         .shape = {lowest_bit(machine->line_bytes), lowest_bit(gpu->sector_bytes)},
         .sm = sm,
         .read_sector_ticks = ticks_from_cycles(gpu->sector_bytes / gpu->sm_bytes_per_cycle),
+        .sent_sector_ticks = ticks_from_cycles(gpu->sector_bytes / sent_per_cycle),
         .credits = g_new0(uint64_t, gpu->requests_in_flight),
     };
     if (machine->l1.kib)
@@ -36,20 +37,13 @@ void load_store_archive(LoadStoreUnit *unit, Archive *archive) {
     ARCHIVE(archive, unit->free_cycle);
     ARCHIVE(archive, unit->link_in);
     ARCHIVE(archive, unit->link_out);
+    ARCHIVE(archive, unit->held);
     ARCHIVE(archive, unit->answered);
     ARCHIVE(archive, unit->drained_cycle);
     archive_bytes(archive, unit->credits, unit->machine->gpu.requests_in_flight * sizeof(uint64_t));
 }
 
-void load_store_begin_launch(LoadStoreUnit *unit, uint64_t shared_bytes, unsigned sms) {
-    const GpuSpec *gpu = &unit->machine->gpu;
-    double bytes_per_cycle =
-        gpu->sm_store_bytes_per_cycle > 0 ? gpu->sm_store_bytes_per_cycle : gpu->sm_bytes_per_cycle;
-    if (gpu->chip_store_bytes_per_cycle > 0)
-        bytes_per_cycle = MIN(bytes_per_cycle, gpu->chip_store_bytes_per_cycle / sms);
-    bytes_per_cycle = MAX(bytes_per_cycle, SLOWEST_LINK);
-    unit->write_sector_ticks = ticks_from_cycles(gpu->sector_bytes / bytes_per_cycle);
-    unit->mask_ticks = ticks_from_cycles(gpu->store_mask_bytes / bytes_per_cycle);
+void load_store_begin_launch(LoadStoreUnit *unit, uint64_t shared_bytes) {
     if (unit->machine->l1.kib)
         cache_reset(&unit->l1, l1_lines(unit->machine, shared_bytes));
 }
@@ -61,40 +55,47 @@ uint64_t load_store_credit_cycle(const LoadStoreUnit *unit) {
     return unit->credits[(unit->answered + unit->requests.count) % limit];
 }
 
-// Returns the cycles of waiting for the link. `masked` is for a write that does not fill its
-// sectors.
-static uint64_t book_link(LoadStoreUnit *unit, RequestKind kind, uint32_t sectors, bool masked,
-                          uint64_t cycle) {
-    if (kind == REQUEST_READ)
-        return port_book(&unit->link_in, cycle, sector_count(sectors) * unit->read_sector_ticks);
-    return port_book(&unit->link_out, cycle,
-                     sector_count(sectors) * unit->write_sector_ticks + masked * unit->mask_ticks);
+// One line's turn in the unit.
+typedef struct {
+    LineAccess access;
+    uint64_t cycle;
+    unsigned conflict_cycles; // that a load's result takes, once its data are there
+} Turn;
+
+static unsigned sector_bytes(const LoadStoreUnit *unit, uint32_t sectors) {
+    return sector_count(sectors) << unit->shape.sector_shift;
 }
 
-static bool leaves_gaps(const LoadStoreUnit *unit, const MemoryIssue *issue, LineAccess access) {
-    unsigned bytes = sector_count(access.sectors) << unit->shape.sector_shift;
-    return count_bits(access.lanes) * issue->access->bytes < bytes ||
-           distinct_addresses(issue->access, access.lanes) * issue->access->bytes < bytes;
-}
-
-static Request *send(LoadStoreUnit *unit, const MemoryIssue *issue, RequestKind kind,
-                     LineAccess access, bool masked, uint64_t pass_cycle) {
-    uint64_t wait = book_link(unit, kind, access.sectors, masked, pass_cycle);
-    unsigned slice = memory_system_slice(unit->memory, access.line);
+// `bytes` go out on the SM's link.
+static Request *send(LoadStoreUnit *unit, const MemoryIssue *issue, RequestKind kind, Turn turn,
+                     unsigned bytes) {
+    uint64_t ticks = bytes * unit->sent_sector_ticks >> unit->shape.sector_shift;
+    uint64_t wait = bytes ? port_book(&unit->link_out, turn.cycle, ticks) : 0;
+    if (kind == REQUEST_READ) {
+        ticks = sector_count(turn.access.sectors) * unit->read_sector_ticks;
+        uint64_t wait_in = port_book(&unit->link_in, turn.cycle, ticks);
+        wait = MAX(wait, wait_in);
+    }
+    unsigned slice = memory_system_slice(unit->memory, turn.access.line);
     unsigned near = memory_system_near_slice(unit->memory, unit->sm, slice);
     Request *request = LOG_APPEND(&unit->requests, Request);
     *request = (Request){
         .cycle = (uint32_t)(issue->cycle - unit->window_start),
         .pc = issue->pc,
-        .line = access.line,
-        .delay = (uint32_t)(pass_cycle + wait - issue->cycle),
+        .line = turn.access.line,
+        .delay = (uint32_t)(turn.cycle + wait - issue->cycle),
         .slice = (uint16_t)slice,
-        .distance = memory_system_distance(unit->memory, unit->sm, near),
+        .distance = memory_system_distance(unit->memory, unit->sm, near) + turn.conflict_cycles,
+        .bytes = (uint16_t)bytes,
         .is_far = near != slice,
         .kind = (uint8_t)kind,
-        .sectors = (uint8_t)access.sectors,
+        .sectors = (uint8_t)turn.access.sectors,
     };
     return request;
+}
+
+static Request *send_read(LoadStoreUnit *unit, const MemoryIssue *issue, Turn turn) {
+    return send(unit, issue, REQUEST_READ, turn, unit->machine->gpu.read_request_bytes);
 }
 
 static uint64_t last_request(const LoadStoreUnit *unit) {
@@ -116,61 +117,79 @@ HOT_INLINE CacheLine *find_or_insert(Cache *cache, uint64_t name) {
 }
 
 // Returns when the sectors are there.
-static uint64_t read_through_l1(LoadStoreUnit *unit, const MemoryIssue *issue, LineAccess access,
-                                uint64_t pass_cycle) {
-    CacheLine *line = find_or_insert(&unit->l1, access.line);
-    uint32_t missing = access.sectors & ~line->valid;
-    issue->counters->count[COUNT_L1_HITS] += sector_count(access.sectors & ~missing);
+static uint64_t read_through_l1(LoadStoreUnit *unit, const MemoryIssue *issue, Turn turn) {
+    CacheLine *line = find_or_insert(&unit->l1, turn.access.line);
+    uint32_t sectors = turn.access.sectors, missing = sectors & ~line->valid;
+    issue->counters->count[COUNT_L1_HITS] += sector_count(sectors & ~missing);
     issue->counters->count[COUNT_L1_MISSES] += sector_count(missing);
     if (line->ready_cycle <= issue->cycle)
         line->filling = 0;
     if (missing) {
-        Request *request = send(unit, issue, REQUEST_READ, (LineAccess){access.line, missing, 0},
-                                false, pass_cycle);
+        turn.access.sectors = missing;
+        Request *request = send_read(unit, issue, turn);
         request->fills = line;
         request->after = line->ready_cycle;
         line->ready_cycle = last_request(unit);
         line->valid |= missing;
         line->filling |= missing;
     }
-    return access.sectors & line->filling ? line->ready_cycle : 0;
+    return sectors & line->filling ? line->ready_cycle : 0;
 }
 
-static void load(LoadStoreUnit *unit, const MemoryIssue *issue, LineAccess access,
-                 uint64_t pass_cycle, Completion *completion) {
+static void load(LoadStoreUnit *unit, const MemoryIssue *issue, Turn turn, Completion *completion) {
     if (unit->machine->l1.kib && !issue->access->deferred) {
-        await(unit, completion, pass_cycle + unit->machine->l1.latency_cycles);
-        await(unit, completion, read_through_l1(unit, issue, access, pass_cycle));
+        await(unit, completion,
+              turn.cycle + turn.conflict_cycles + unit->machine->l1.latency_cycles);
+        await(unit, completion, read_through_l1(unit, issue, turn));
         return;
     }
-    send(unit, issue, REQUEST_READ, access, false, pass_cycle);
+    send_read(unit, issue, turn);
     await(unit, completion, last_request(unit));
+}
+
+// Holds a store back for the next one to its line. Returns the sectors of any that it joins.
+static uint32_t hold_store(LoadStoreUnit *unit, Turn turn) {
+    HeldStore *held = &unit->held[turn.access.line % HELD_STORES];
+    uint32_t joined =
+        held->line == turn.access.line && held->leaves_cycle > turn.cycle ? held->sectors : 0;
+    *held = (HeldStore){turn.access.line, turn.cycle + 1 + unit->machine->gpu.store_merge_cycles,
+                        joined | turn.access.sectors};
+    return joined;
 }
 
 // A store updates the sectors that L1 holds, and adds those of local memory, which only its own
 // thread can change. Some cards' add any that it fills.
-static void store(LoadStoreUnit *unit, const MemoryIssue *issue, LineAccess access,
-                  uint64_t pass_cycle) {
+static void store(LoadStoreUnit *unit, const MemoryIssue *issue, Turn turn) {
     const GpuSpec *gpu = &unit->machine->gpu;
-    bool gaps = (unit->mask_ticks || gpu->l1_keeps_stores || gpu->l2_fills_sectors) &&
-                leaves_gaps(unit, issue, access);
+    LineAccess access = turn.access;
+    bool gaps =
+        count_bits(access.lanes) * issue->access->bytes < sector_bytes(unit, access.sectors) ||
+        whole_sectors(access.parts, unit->shape) != access.sectors;
     bool is_local = access.lanes & issue->access->lanes[SPACE_LOCAL];
     if (unit->machine->l1.kib && (is_local || (gpu->l1_keeps_stores && !gaps)))
         find_or_insert(&unit->l1, access.line)->valid |= access.sectors;
-    Request *request = send(unit, issue, REQUEST_WRITE, access, gaps, pass_cycle);
-    if (gaps && gpu->l2_fills_sectors)
-        request->parts = line_parts(issue->access, access.lanes, unit->shape);
+    uint32_t joined = gpu->store_merge_cycles ? hold_store(unit, turn) : 0;
+    unsigned bytes = sector_bytes(unit, access.sectors & ~joined);
+    Request *request = send(unit, issue, REQUEST_WRITE, turn,
+                            bytes + (gaps && !joined ? gpu->store_mask_bytes : 0));
+    request->is_merged = joined;
+    request->parts = gaps && gpu->l2_fills_sectors ? access.parts : 0;
 }
 
-static void atomic(LoadStoreUnit *unit, const MemoryIssue *issue, LineAccess access,
-                   uint64_t pass_cycle, Completion *completion) {
+// One lane's operand travels with its address, and needs no mask.
+static void atomic(LoadStoreUnit *unit, const MemoryIssue *issue, Turn turn,
+                   Completion *completion) {
+    LineAccess access = turn.access;
     CacheLine *stale = unit->machine->l1.kib ? cache_find(&unit->l1, access.line) : NULL;
     if (stale)
         stale->valid &= ~access.sectors;
-    unsigned repeats = count_bits(access.lanes) - distinct_addresses(issue->access, access.lanes);
+    unsigned lanes = count_bits(access.lanes);
+    unsigned repeats = lanes > 1 ? lanes - distinct_addresses(issue->access, access.lanes) : 0;
     issue->counters->count[COUNT_ATOMIC_CONFLICTS] += repeats;
-    send(unit, issue, REQUEST_ATOMIC, access, true, pass_cycle)->rounds =
-        (uint8_t)(sector_count(access.sectors) + repeats);
+    unsigned mask = lanes > 1 ? unit->machine->gpu.store_mask_bytes : 0;
+    send(unit, issue, REQUEST_ATOMIC, turn, sector_bytes(unit, access.sectors) + mask)->steps =
+        (uint8_t)(repeats ? atomic_steps(issue->access, access.lanes, unit->shape)
+                          : sector_count(access.sectors));
     if (issue->op->write_count)
         await(unit, completion, last_request(unit));
 }
@@ -196,6 +215,14 @@ static void count_sectors(const LoadStoreUnit *unit, const MemoryIssue *issue, u
     count[COUNT_IDEAL_SECTORS] += ideal_sectors(issue->access, lanes, unit->shape, sectors);
 }
 
+// The passes over L1's data beyond the first. Each gives a warp at most a line's worth.
+static unsigned l1_conflicts(const LoadStoreUnit *unit, const MemoryIssue *issue,
+                             const LineAccess *lines, unsigned count) {
+    unsigned least = issue->access->bytes * unit->machine->gpu.warp_size >> unit->shape.line_shift;
+    unsigned passes = count > 1 ? data_passes(lines, count) : 1;
+    return MAX(passes, least) - 1;
+}
+
 static void access_lines(LoadStoreUnit *unit, const MemoryIssue *issue, uint32_t lanes,
                          Completion *completion) {
     place_local_memory(unit, issue);
@@ -204,19 +231,24 @@ static void access_lines(LoadStoreUnit *unit, const MemoryIssue *issue, uint32_t
     Opcode opcode = issue->op->instruction->opcode;
     for (unsigned i = 1; i < count && mostly_misses_l1(issue->counters); i++)
         cache_prefetch(&unit->l1, lines[i].line);
-    bool packs = count > 1 && opcode == OP_LD && unit->machine->l1.kib;
-    unsigned passes =
-        packs ? l1_passes(lines, count, unit->machine->gpu.l1_lines_per_cycle) : count;
-    uint64_t first_pass = load_store_occupy(unit, issue->cycle, passes) + 1 - passes;
+    const GpuSpec *gpu = &unit->machine->gpu;
+    unsigned passes = count, conflicts = 0;
+    if (opcode == OP_LD && unit->machine->l1.kib && gpu->l1_lines_per_cycle > 1) {
+        conflicts = l1_conflicts(unit, issue, lines, count);
+        passes = count > 1 ? tag_passes(lines, count, gpu->l1_lines_per_cycle) : 1;
+        passes = MAX(passes, conflicts + 1);
+    }
+    uint64_t last_pass = load_store_occupy(unit, issue->cycle, passes);
     for (unsigned i = 0; i < count; i++) {
-        uint64_t pass_cycle = first_pass + MIN(i, passes - 1);
+        Turn turn = {lines[i], last_pass - (i + 1 < count ? passes - 1 - MIN(i, passes - 1) : 0),
+                     conflicts * (gpu->conflict_latency_cycles - 1)};
         sectors += sector_count(lines[i].sectors);
         if (opcode == OP_LD)
-            load(unit, issue, lines[i], pass_cycle, completion);
+            load(unit, issue, turn, completion);
         else if (opcode == OP_ST)
-            store(unit, issue, lines[i], pass_cycle);
+            store(unit, issue, turn);
         else
-            atomic(unit, issue, lines[i], pass_cycle, completion);
+            atomic(unit, issue, turn, completion);
     }
     if (!issue->op->is_atomic)
         count_sectors(unit, issue, lanes, sectors);
@@ -235,7 +267,8 @@ static uint64_t access_banks(LoadStoreUnit *unit, const MemoryIssue *issue) {
         count[COUNT_ATOMIC_CONFLICTS] +=
             count_bits(lanes) - distinct_addresses(issue->access, lanes);
     }
-    return load_store_occupy(unit, issue->cycle, wavefronts.count) + gpu->shared_latency_cycles;
+    return load_store_occupy(unit, issue->cycle, wavefronts.count) + gpu->shared_latency_cycles +
+           (uint64_t)(wavefronts.count - 1) * (gpu->conflict_latency_cycles - 1);
 }
 
 // The constant cache always hits, and serves one address a cycle.

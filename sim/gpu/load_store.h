@@ -9,15 +9,24 @@
 // Later than any real cycle. With a request's index added, it means "when that is answered".
 #define UNANSWERED (UINT64_C(1) << 59)
 
+// A store that has not left the SM yet, and that others to its line can join.
+typedef struct {
+    uint64_t line, leaves_cycle;
+    uint32_t sectors;
+} HeldStore;
+
+enum { HELD_STORES = 64 };
+
 typedef struct {
     const Machine *machine;
     const MemorySystem *memory;
     LineShape shape;
     unsigned sm;
-    uint64_t read_sector_ticks, write_sector_ticks, mask_ticks; // on its links
+    uint64_t read_sector_ticks, sent_sector_ticks; // on its links
     Cache l1;
     uint64_t free_cycle;
     Port link_in, link_out;
+    HeldStore held[HELD_STORES]; // by line
     uint64_t window_start;
     Log requests; // of Request: this window's
     Log awaited;  // of uint32_t: indices into those, a run for each result
@@ -50,9 +59,8 @@ void load_store_init(LoadStoreUnit *unit, unsigned sm, const Machine *machine,
 void load_store_clear(LoadStoreUnit *unit);
 void load_store_archive(LoadStoreUnit *unit, Archive *archive); // between windows
 
-// L1 is not kept coherent, so each launch finds it empty. The `sms` that the launch uses have
-// equal shares of what the chip can store.
-void load_store_begin_launch(LoadStoreUnit *unit, uint64_t shared_bytes, unsigned sms);
+// L1 is not kept coherent, so each launch finds it empty.
+void load_store_begin_launch(LoadStoreUnit *unit, uint64_t shared_bytes);
 
 Completion load_store_issue(LoadStoreUnit *unit, const MemoryIssue *issue);
 

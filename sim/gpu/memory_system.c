@@ -2,7 +2,9 @@
 
 #include "sim/bits.h"
 
-enum { COPY_BIT = 43 }; // of a name in a cache, above those of any address
+#define COPY (UINT64_C(1) << 43) // marks a copy's name; no address reaches it
+
+#define SLOWEST_LINK 0.01 // bytes a cycle, as for sm_bytes_per_cycle
 
 static void make_l2(MemorySystem *memory, const Machine *machine) {
     uint64_t bytes = (uint64_t)(machine->l2.kib * 1024.0 * machine->gpu.l2_usable_percent / 100);
@@ -45,8 +47,13 @@ void memory_system_init(MemorySystem *memory, const Machine *machine) {
         .dram_spread_cycles = dram_spread,
         .sector_ticks =
             has_l2 ? ticks_from_cycles(gpu->sector_bytes / gpu->l2_slice_bytes_per_cycle) : 0,
+        .request_ticks = has_l2 ? ticks_from_cycles(gpu->l2_request_cycles) : 0,
         .atomic_ticks = ticks_from_cycles(gpu->atomic_interval_cycles),
     };
+    if (gpu->chip_store_bytes_per_cycle > 0)
+        memory->inlet_sector_ticks =
+            ticks_from_cycles(gpu->sector_bytes * memory->slice_count /
+                              MAX(gpu->chip_store_bytes_per_cycle, SLOWEST_LINK));
     memory->slices = g_new0(L2Slice, memory->slice_count);
     if (has_l2)
         make_l2(memory, machine);
@@ -63,6 +70,8 @@ void memory_system_archive(MemorySystem *memory, Archive *archive) {
     for (unsigned i = 0; i < memory->slice_count; i++) {
         cache_archive(&memory->slices[i].cache, archive);
         ARCHIVE(archive, memory->slices[i].port);
+        ARCHIVE(archive, memory->slices[i].inlet);
+        ARCHIVE(archive, memory->slices[i].adder);
         ARCHIVE(archive, memory->slices[i].reads);
     }
     dram_archive(&memory->dram, archive);
@@ -87,11 +96,10 @@ unsigned memory_system_slice(const MemorySystem *memory, uint64_t line) {
     return (unsigned)(slice < memory->slice_count ? slice : slice - memory->slice_count);
 }
 
-// What a line is called within its slice, or its copy within the twin.
-static uint64_t name_in_slice(const MemorySystem *memory, uint64_t line, bool is_copy) {
+// What a line is called within its slice.
+static uint64_t name_in_slice(const MemorySystem *memory, uint64_t line) {
     unsigned shift = memory->interleave_shift;
-    uint64_t name = (line >> shift) / memory->slice_count << shift | (line & low_bits(shift));
-    return name | (uint64_t)is_copy << COPY_BIT;
+    return (line >> shift) / memory->slice_count << shift | (line & low_bits(shift));
 }
 
 // Those sectors, and the others that DRAM delivers with them.
@@ -114,23 +122,48 @@ typedef struct {
     uint8_t sectors;
     uint64_t cycle, wait; // of its issue; the longest so far
     Counters *counters;
+    uint64_t name; // of the line, in that slice
 } Visit;
 
-static void wait_for_dram(MemorySystem *memory, Visit *visit, unsigned sectors, bool writes) {
-    uint64_t queued = dram_transfer(&memory->dram, slice_channel(memory, visit->slice),
-                                    sector_count(sectors), writes, visit->cycle, visit->counters);
+static void wait_at(Visit *visit, Port *port, uint64_t ticks) {
+    uint64_t queued = port_book(port, visit->cycle, ticks);
     visit->wait = MAX(visit->wait, queued);
+}
+
+// The pieces that a channel's slices get from one run make a row. `name` is a line's in its slice.
+static uint64_t row_of(const MemorySystem *memory, uint64_t name) {
+    return name >> memory->interleave_shift;
+}
+
+static void wait_for_dram(MemorySystem *memory, Visit *visit, uint64_t name, unsigned sectors,
+                          bool writes) {
+    unsigned channel = slice_channel(memory, visit->slice);
+    uint64_t opened = dram_open_row(&memory->dram, channel, row_of(memory, name), visit->cycle);
+    uint64_t queued = dram_transfer(&memory->dram, channel, sector_count(sectors), writes,
+                                    visit->cycle, visit->counters);
+    visit->wait = MAX(visit->wait, MAX(opened, queued));
+}
+
+// A visit that only asks after a line's tag.
+static void wait_for_tag(MemorySystem *memory, Visit *visit, unsigned slice) {
+    if (memory->request_ticks && !visit->request->is_merged)
+        wait_at(visit, &memory->slices[slice].port, memory->request_ticks);
 }
 
 static void wait_for_slice(MemorySystem *memory, Visit *visit) {
     const Request *request = visit->request;
     L2Slice *slice = &memory->slices[visit->slice];
     uint64_t ticks = sector_count(visit->sectors) * memory->sector_ticks, cycle = visit->cycle;
-    if (request->kind == REQUEST_ATOMIC)
-        ticks = MAX(ticks, request->rounds * memory->atomic_ticks);
+    if (request->is_merged)
+        ticks = request->bytes * memory->sector_ticks >> memory->shape.sector_shift;
+    else
+        ticks = MAX(ticks, memory->request_ticks);
+    if (request->kind == REQUEST_ATOMIC && memory->request_ticks)
+        wait_at(visit, &slice->adder, request->steps * memory->atomic_ticks);
+    else
+        ticks = MAX(ticks, request->steps * memory->atomic_ticks);
     if (request->kind != REQUEST_READ || memory->multicast_reads == 1) {
-        uint64_t queued = port_book(&slice->port, cycle, ticks);
-        visit->wait = MAX(visit->wait, queued);
+        wait_at(visit, &slice->port, ticks);
         return;
     }
     WaitingRead *read = &slice->reads[(cache_hash(request->line) >> 32) % WAITING_READS];
@@ -145,17 +178,19 @@ static void wait_for_slice(MemorySystem *memory, Visit *visit) {
 // A line that makes way is written back, once DRAM has completed any sectors that it has in part.
 static CacheLine *find_or_make_room(MemorySystem *memory, Visit *visit) {
     Cache *cache = &memory->slices[visit->slice].cache;
-    uint64_t name =
-        name_in_slice(memory, visit->request->line, visit->slice != visit->request->slice);
-    CacheLine *line = cache_find(cache, name);
+    CacheLine *line = cache_find(cache, visit->name);
     if (!line) {
         Eviction evicted;
-        line = cache_insert(cache, name, &evicted);
-        if (evicted.dirty & ~evicted.valid)
-            wait_for_dram(memory, visit, fetched_with(memory, evicted.dirty & ~evicted.valid),
-                          false);
+        line = cache_insert(cache, visit->name, &evicted);
+        uint8_t lacking = evicted.dirty & ~evicted.valid;
+        if (lacking) {
+            wait_for_dram(memory, visit, evicted.line, fetched_with(memory, lacking), false);
+            // A card does this long before the write, which must open the row again.
+            dram_close_row(&memory->dram, slice_channel(memory, visit->slice),
+                           row_of(memory, evicted.line));
+        }
         if (evicted.dirty)
-            wait_for_dram(memory, visit, evicted.dirty, true);
+            wait_for_dram(memory, visit, evicted.line, evicted.dirty, true);
     }
     if (line->ready_cycle <= visit->cycle)
         line->filling = 0;
@@ -196,7 +231,7 @@ static uint64_t serve_at_home(MemorySystem *memory, Visit visit) {
     if (missing) {
         Visit fetch = visit;
         missing = fetched_with(memory, missing) & ~line->valid;
-        wait_for_dram(memory, &fetch, missing, false);
+        wait_for_dram(memory, &fetch, visit.name, missing, false);
         expect_sectors(line, missing,
                        fetch.cycle + fetch.wait + dram_latency(memory, request->line));
     }
@@ -208,6 +243,7 @@ static uint64_t serve_at_home(MemorySystem *memory, Visit visit) {
 static uint64_t serve_by_copy(MemorySystem *memory, Visit home) {
     Visit visit = home;
     visit.slice = twin_slice(memory, home.slice);
+    visit.name |= COPY;
     wait_for_slice(memory, &visit);
     CacheLine *copy = find_or_make_room(memory, &visit);
     home.wait = visit.wait;
@@ -230,35 +266,48 @@ static uint64_t serve_from_l2(MemorySystem *memory, Visit visit) {
     const Request *request = visit.request;
     if (request->is_far && request->kind != REQUEST_ATOMIC)
         return serve_by_copy(memory, visit);
-    if (memory->is_partitioned && request->kind != REQUEST_READ)
-        cache_invalidate(&memory->slices[twin_slice(memory, visit.slice)].cache,
-                         name_in_slice(memory, request->line, true), request->sectors);
+    if (memory->is_partitioned && request->kind != REQUEST_READ) {
+        unsigned twin = twin_slice(memory, visit.slice);
+        if (cache_invalidate(&memory->slices[twin].cache, visit.name | COPY, request->sectors) ||
+            request->is_far)
+            wait_for_tag(memory, &visit, twin);
+    }
     return serve_at_home(memory, visit) + (request->is_far ? memory->far_cycles : 0);
 }
 
 static uint64_t serve_from_dram(MemorySystem *memory, Visit visit) {
     Request *request = visit.request;
     wait_for_slice(memory, &visit);
-    wait_for_dram(memory, &visit, visit.sectors, request->kind == REQUEST_WRITE);
+    wait_for_dram(memory, &visit, visit.name, visit.sectors, request->kind == REQUEST_WRITE);
     uint64_t done = visit.cycle + visit.wait + memory->dram_latency_cycles;
     if (request->kind == REQUEST_ATOMIC)
-        wait_for_dram(memory, &visit, visit.sectors, true);
+        wait_for_dram(memory, &visit, visit.name, visit.sectors, true);
     request->from_dram = true;
     return done;
 }
 
 static void serve(MemorySystem *memory, Request *request, uint64_t cycle, Counters *counters) {
-    Visit visit = {request, request->slice, request->sectors, cycle, request->delay, counters};
+    Visit visit = {request,
+                   request->slice,
+                   request->sectors,
+                   cycle,
+                   request->delay,
+                   counters,
+                   name_in_slice(memory, request->line)};
+    if (request->kind != REQUEST_READ && memory->inlet_sector_ticks) {
+        unsigned near = request->is_far ? twin_slice(memory, visit.slice) : visit.slice;
+        wait_at(&visit, &memory->slices[near].inlet,
+                request->bytes * memory->inlet_sector_ticks >> memory->shape.sector_shift);
+    }
     request->done_cycle = request->distance + (memory->has_l2 ? serve_from_l2(memory, visit)
                                                               : serve_from_dram(memory, visit));
 }
 
 static void prefetch_sets(const MemorySystem *memory, const Request *request) {
-    cache_prefetch(&memory->slices[request->slice].cache,
-                   name_in_slice(memory, request->line, false));
+    uint64_t name = name_in_slice(memory, request->line);
+    cache_prefetch(&memory->slices[request->slice].cache, name);
     if (request->is_far || (memory->is_partitioned && request->kind != REQUEST_READ))
-        cache_prefetch(&memory->slices[twin_slice(memory, request->slice)].cache,
-                       name_in_slice(memory, request->line, true));
+        cache_prefetch(&memory->slices[twin_slice(memory, request->slice)].cache, name | COPY);
 }
 
 void memory_system_serve(MemorySystem *memory, Request *const *requests, uint32_t count,

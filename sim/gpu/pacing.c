@@ -64,15 +64,43 @@ static Pacing of_machine_code(const Machine *machine, const Kernel *kernel, cons
     return pacing;
 }
 
+static bool reads(const Op *op, unsigned entry) {
+    for (unsigned i = 0; i < op->read_count; i++)
+        if (op->reads[i] == entry)
+            return true;
+    return false;
+}
+
+// A register that the instruction before has read is still at hand. Only machine code has a card's
+// own registers; for other code, ptxas is taken to spread them over the banks as well as it can.
+static void count_bank_reads(const Kernel *kernel, const Op *op, const Op *before, Pacing *pacing) {
+    unsigned limit =
+        kernel->machine_code ? kernel->machine_registers.first_uniform : kernel->registers;
+    unsigned next_bank = (unsigned)(op->instruction - kernel->code);
+    for (unsigned i = 0; i < op->read_count; i++) {
+        unsigned entry = op->reads[i];
+        if (entry < scoreboard_entry(kernel, limit) && !(before && reads(before, entry)))
+            pacing->bank_reads[(kernel->machine_code ? entry : next_bank++) % REGISTER_BANKS]++;
+    }
+}
+
 Pacing *pacing_find(const Machine *machine, const Plan *plan) {
     const Kernel *kernel = plan->kernel;
     Pacing *all = g_new(Pacing, kernel->length);
+    const Op *before = NULL; // the last that read the banks
     for (unsigned pc = 0; pc < kernel->length; pc++) {
         const MachineInstruction *own = kernel->machine_code ? &kernel->machine_code[pc] : NULL;
         bool is_told = machine->gpu.control_bits && own && own->control.stall_cycles;
         all[pc] = is_told ? of_machine_code(machine, kernel, &plan->ops[pc], own)
                           : of_class(machine, kernel, &plan->ops[pc]);
         all[pc].control = is_told ? own->control : (ControlBits){.stall_cycles = 1};
+        if (is_told && own->path == PATH_JOIN)
+            all[pc].control.stall_cycles +=
+                MIN(machine->units[TIMING_CONTROL].latency_cycles - 1, 200);
+        if (!machine->gpu.register_banks || kernel->code[pc].fused || all[pc].pipe > TIMING_FP64)
+            continue;
+        count_bank_reads(kernel, &plan->ops[pc], before, &all[pc]);
+        before = &plan->ops[pc];
     }
     return all;
 }

@@ -37,7 +37,7 @@ static void move_rank(Scheduler *scheduler, unsigned from, unsigned to) {
 void scheduler_compact(Scheduler *scheduler) {
     unsigned kept = 0, last_rank = scheduler->last_rank;
     for (unsigned rank = 0; rank < scheduler->ranks_used; rank++) {
-        // The last to issue keeps its place even if it has left, since both policies start from it.
+        // The last to issue keeps its place even if it has left, since the policies start from it.
         if (rank == last_rank)
             scheduler->last_rank = kept;
         if (rank == last_rank || scheduler->warp_at[rank] != NO_WARP)

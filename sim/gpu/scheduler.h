@@ -15,7 +15,7 @@ enum {
     PIPE_COUNT,
 };
 
-enum { NO_WARP = UINT16_MAX };
+enum { NO_WARP = UINT16_MAX, REGISTER_BANKS = 2 };
 
 typedef struct {
     uint32_t ready_pipes; // those whose set is not empty
@@ -24,8 +24,10 @@ typedef struct {
     uint32_t last_rank; // that issued
     uint64_t next_slot; // the first cycle that is neither an issue nor a counted stall
     uint64_t free_cycle[PIPE_COUNT];
-    uint64_t *ready;   // [word][pipe]
-    uint16_t *warp_at; // [rank]; NO_WARP once it has left
+    uint64_t bank_free_cycle[REGISTER_BANKS];
+    uint64_t open_cycle; // the first in which the banks let it issue again
+    uint64_t *ready;     // [word][pipe]
+    uint16_t *warp_at;   // [rank]; NO_WARP once it has left
 } Scheduler;
 
 // The bytes of storage that a scheduler of this many warps needs.
@@ -67,18 +69,20 @@ HOT_INLINE uint64_t ready_for(const Scheduler *scheduler, unsigned word, uint32_
 }
 
 // The rank of the warp to issue, among those ready for the open pipes; there must be one.
-// Greedy-then-oldest stays with the last warp while it can, and round-robin takes the next after
-// it. Failing that, both take the oldest.
+// A greedy policy stays with the last warp while it can. Round-robin and greedy-then-next take the
+// next one after it. Failing that, all take the oldest.
 HOT_INLINE unsigned scheduler_pick(const Scheduler *scheduler, Scheduling policy,
                                    uint32_t open_pipes) {
     unsigned last_word = scheduler->last_rank / 64, oldest = UINT32_MAX;
     uint64_t last = UINT64_C(1) << scheduler->last_rank % 64;
+    uint64_t stays = policy == SCHEDULE_ROUND_ROBIN ? 0 : last;
+    uint64_t rotates = policy == SCHEDULE_GREEDY_THEN_OLDEST ? 0 : UINT64_MAX;
     for (unsigned word = 0; word < scheduler->words; word++) {
         uint64_t warps = ready_for(scheduler, word, open_pipes), preferred = 0;
         if (word == last_word)
-            preferred = warps & (policy == SCHEDULE_ROUND_ROBIN ? -last << 1 : last);
-        else if (word > last_word && policy == SCHEDULE_ROUND_ROBIN)
-            preferred = warps;
+            preferred = warps & (stays | (rotates & -last << 1));
+        else if (word > last_word)
+            preferred = warps & rotates;
         if (scheduler->words == 1)
             return lowest_bit(preferred ? preferred : warps);
         if (preferred)

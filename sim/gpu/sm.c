@@ -150,9 +150,19 @@ HOT_INLINE uint64_t issue_to_memory(Sm *sm, WarpSlot *slot, MemoryIssue *issue) 
     return entry_of(pending ? UNANSWERED : completion.cycle, stall_for_access(issue->op));
 }
 
+// Each bank gives one register a cycle, and may fall a little behind before it holds issue up.
+HOT_INLINE void read_registers(Scheduler *scheduler, const Pacing *pacing, uint64_t cycle) {
+    enum { SLACK_CYCLES = 2 };
+    uint64_t *free = scheduler->bank_free_cycle;
+    free[0] = MAX(free[0], cycle) + pacing->bank_reads[0];
+    free[1] = MAX(free[1], cycle) + pacing->bank_reads[1];
+    scheduler->open_cycle = MAX(MAX(free[0], free[1]), SLACK_CYCLES) - SLACK_CYCLES;
+}
+
 HOT_INLINE uint64_t issue_to_unit(Sm *sm, Scheduler *scheduler, const Pacing *pacing,
                                   uint64_t cycle) {
     scheduler->free_cycle[pacing->pipe] = cycle + pacing->interval_cycles;
+    read_registers(scheduler, pacing, cycle);
     if (pacing->pipe == TIMING_SHUFFLE) {
         cycle = load_store_occupy(&sm->load_store, cycle, 1);
         update_shared_pipes(sm, false);
@@ -234,8 +244,10 @@ static void follow_control(Sm *sm, WarpSlot *slot, const Executor *x, const Op *
     uint64_t after_barrier = entry_of(arrival + gpu->barrier_latency_cycles, STALL_BARRIER);
     counters->count[COUNT_DIVERGENT_BRANCHES] += (x->events & EVENT_DIVERGED) != 0;
     unsigned latency = branch_latency(sm, slot, op, x->events & EVENT_TAKEN);
+    if (x->events & EVENT_DIVERGED)
+        latency += gpu->divergence_cycles;
     if (x->events & EVENT_TAKEN)
-        next = entry_of(cycle + stall - 1 + latency, STALL_BRANCH);
+        next = entry_of(cycle + stall - (stall == 1) + latency, STALL_BRANCH);
     else if (is_barrier)
         next = after_barrier;
     else if (opcode == OP_MEMBAR)
@@ -344,6 +356,7 @@ HOT_INLINE uint32_t open_pipes(const Sm *sm, const Scheduler *scheduler, uint64_
     uint32_t open = 0;
     FOR_EACH_BIT (pipe, scheduler->ready_pipes) {
         uint64_t opens = MAX(scheduler->free_cycle[pipe], sm->open_cycle[pipe]);
+        opens = MAX(opens, scheduler->open_cycle);
         open |= (uint32_t)(opens <= cycle) << pipe;
         *next = MIN(*next, opens);
     }

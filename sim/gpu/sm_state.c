@@ -31,7 +31,7 @@ void sm_begin_launch(Sm *sm, const SmLaunch *launch, char *blocks) {
     sm->launch = launch;
     sm->fetched_warps = UINT64_MAX;
     sm->idle_slots = sm->warp_cycles = sm->first_scheduler = 0;
-    load_store_begin_launch(&sm->load_store, launch->shared_bytes, launch->sms);
+    load_store_begin_launch(&sm->load_store, launch->shared_bytes);
 }
 
 void sm_end_launch(Sm *sm, uint64_t end_cycle, Counters *counters) {

@@ -93,11 +93,13 @@ HOT_INLINE CacheLine *cache_find(Cache *cache, uint64_t line) {
     return cache_search(cache, line, true);
 }
 
-// For sectors that have been changed elsewhere.
-HOT_INLINE void cache_invalidate(Cache *cache, uint64_t line, uint32_t sectors) {
+// For sectors that have been changed elsewhere. Returns whether it held any of them.
+HOT_INLINE bool cache_invalidate(Cache *cache, uint64_t line, uint32_t sectors) {
     CacheLine *stale = cache_search(cache, line, false);
-    if (stale)
-        stale->valid &= ~sectors;
+    if (!stale || !(stale->valid & sectors))
+        return false;
+    stale->valid &= ~sectors;
+    return true;
 }
 
 // Makes room for a line that is not there, with no sector valid. `evicted` is NULL for a cache that

@@ -11,6 +11,7 @@ void dram_init(Dram *dram, const Machine *machine, unsigned burst_bytes) {
         .channel_count = spec->channels,
         .burst_bytes = burst_bytes,
         .burst_ticks = ticks_from_cycles(burst_bytes * spec->channels / bytes_per_cycle),
+        .row_ticks = ticks_from_cycles(machine->gpu.dram_row_cycles),
         .batch_bursts = machine->gpu.dram_write_batch_bytes / burst_bytes,
         .working_cycles = pause ? (uint64_t)MIN(pause * percent / (100 - percent) + 1, 1e12) : 0,
         .pause_cycles = pause,
@@ -23,10 +24,7 @@ void dram_clear(Dram *dram) {
 }
 
 void dram_archive(Dram *dram, Archive *archive) {
-    for (unsigned i = 0; i < dram->channel_count; i++) {
-        ARCHIVE(archive, dram->channels[i].port);
-        ARCHIVE(archive, dram->channels[i].gathered_bursts);
-    }
+    archive_bytes(archive, dram->channels, dram->channel_count * sizeof(Channel));
 }
 
 // The port's clock stands still in a pause. The channels' pauses are spread evenly.

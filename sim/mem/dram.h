@@ -1,21 +1,25 @@
 // DRAM, for CPU and GPU alike: a fixed latency, and channels that each carry one transfer at a
-// time. Banks and rows are left out; the machine's efficiency figure stands for them. A GPU's
-// channels may lose that time in pauses, as for refresh, and may gather writes into batches.
+// time. The machine's efficiency figure stands for all that keeps them from their peak. A GPU's
+// channels may lose that time in pauses, as for refresh, may gather writes into batches, and may
+// open only so many rows in a given time, which slows scattered access.
 #pragma once
 
 #include "sim/archive.h"
 #include "sim/machine.h"
 #include "sim/mem/port.h"
 
+enum { OPEN_ROWS = 64 }; // one in each bank
+
 typedef struct {
-    Port port;
-    uint64_t gathered_bursts; // of writes
-    char padding[48]; // host threads share out the channels, and must not share a host cache line
+    Port port, row_port;
+    uint64_t gathered_bursts;      // of writes
+    uint32_t open_rows[OPEN_ROWS]; // their numbers plus one
+    char padding[64]; // host threads share out the channels, and must not share a host cache line
 } Channel;
 
 typedef struct {
     unsigned latency_cycles, channel_count, burst_bytes;
-    uint64_t burst_ticks, batch_bursts;
+    uint64_t burst_ticks, row_ticks, batch_bursts;
     uint64_t working_cycles, pause_cycles; // a channel does each in turn
     Channel *channels;
 } Dram;
@@ -27,6 +31,20 @@ void dram_archive(Dram *dram, Archive *archive);
 
 // As port_book(), for a channel that pauses.
 uint64_t dram_book_between_pauses(Dram *dram, unsigned channel, uint64_t cycle, uint64_t ticks);
+
+// Returns the cycles that an access waits for its row to be opened.
+static inline uint64_t dram_open_row(Dram *dram, unsigned channel, uint64_t row, uint64_t cycle) {
+    Channel *own = &dram->channels[channel];
+    uint32_t *open = &own->open_rows[row % OPEN_ROWS];
+    if (*open == (uint32_t)row + 1)
+        return 0;
+    *open = (uint32_t)row + 1;
+    return port_book(&own->row_port, cycle, dram->row_ticks);
+}
+
+static inline void dram_close_row(Dram *dram, unsigned channel, uint64_t row) {
+    dram->channels[channel].open_rows[row % OPEN_ROWS] = 0;
+}
 
 // Returns the cycles that the transfer waits for its channel.
 static inline uint64_t dram_transfer(Dram *dram, unsigned channel, unsigned bursts, bool writes,

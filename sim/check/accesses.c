@@ -13,6 +13,7 @@ HOT_INLINE Touch touch_of(Checker *checker, const Op *op, Site *site, Space spac
         g_assert(region);
         if (site->region != region) {
             site->region = region;
+            site->first_origin = 0;
             site->shadow = checker_shadow(checker, region);
         }
         touch.region = region;

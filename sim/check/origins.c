@@ -63,17 +63,24 @@ typedef struct {
     uint64_t first, count;
 } Gaps;
 
-static void check_element(Checker *checker, const Array *array, const Shadow *shadow,
-                          uint64_t element, Gaps *gaps) {
+static void check_elements(Checker *checker, const Array *array, const Shadow *shadow,
+                           uint64_t first, uint64_t end, Gaps *gaps) {
     const Program *program = checker->memory->job->program;
-    Provenance origin = shadow_origin(shadow, element * type_bytes(array->type));
-    Defect *defect = origin ? origin_report(checker, program, origin, 1) : NULL;
-    if (defect) {
-        g_string_append(defect->what, "that value ends up in the output ");
-        array_format_element(array, element, defect->what);
+    uint64_t size = type_bytes(array->type);
+    for (uint64_t next = first; first < end; first = next) {
+        Provenance origin = shadow_origin(shadow, first * size);
+        while (next < end && origins_share_source(shadow_origin(shadow, next * size), origin))
+            next++;
+        Defect *defect = origin ? origin_report(checker, program, origin, next - first) : NULL;
+        if (defect) {
+            g_string_append(defect->what, "that value ends up in the output ");
+            array_format_element(array, first, defect->what);
+        }
+        if (!origin) {
+            gaps->first = gaps->count ? gaps->first : first;
+            gaps->count += next - first;
+        }
     }
-    if (!origin && !gaps->count++)
-        gaps->first = element;
 }
 
 static Gaps find_gaps(Checker *checker, const Array *array, const Shadow *shadow, uint64_t offset,
@@ -84,8 +91,7 @@ static Gaps find_gaps(Checker *checker, const Array *array, const Shadow *shadow
     for (uint64_t at = offset; (at = shadow_find(shadow, at, end, false)) < end;) {
         uint64_t next = shadow_find(shadow, at, end, true);
         if (!may_be_structs || next - at > MOST_PADDING_BYTES || next - at == end - offset)
-            for (uint64_t element = divide_up(at, size); element < next / size; element++)
-                check_element(checker, array, shadow, element, &gaps);
+            check_elements(checker, array, shadow, divide_up(at, size), next / size, &gaps);
         at = next;
     }
     return gaps;

@@ -31,7 +31,8 @@ typedef struct {
     bool is_tracked;
     const Region *region; // the global array that it last touched
     Shadow *shadow;
-    uint32_t source; // that it last gave an uninitialised value; see values.c
+    Provenance first_origin; // of that array's first byte, or 0; see values_memory.c
+    uint32_t source;         // that it last gave an uninitialised value; see values.c
 } Site;
 
 // Lanes of a warp, for a register or predicate.

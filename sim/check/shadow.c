@@ -1,6 +1,7 @@
 #include "sim/check/shadow.h"
 
 #include "isa/instruction.h"
+#include "sim/host_memory.h"
 
 Shadow shadow_of(uint64_t bytes) {
     return (Shadow){.bytes = bytes, .cell_shift = lowest_bit(MAX_ACCESS_BYTES)};
@@ -50,12 +51,10 @@ void shadow_set_written(Shadow *shadow, uint64_t offset, uint64_t bytes, bool wr
         shadow->origins[at / 4] = 0;
 }
 
-void shadow_set_origin(Shadow *shadow, uint64_t offset, unsigned bytes, Provenance origin) {
-    shadow_set_written(shadow, offset, bytes, false);
+Provenance *shadow_origins(Shadow *shadow) {
     if (!shadow->origins)
-        shadow->origins = g_try_new0(Provenance, shadow->bytes / 4 + 1);
-    if (shadow->origins)
-        shadow->origins[offset / 4] = origin;
+        shadow->origins = host_allocate((shadow->bytes / 4 + 1) * sizeof(Provenance));
+    return shadow->origins;
 }
 
 uint64_t shadow_find(const Shadow *shadow, uint64_t offset, uint64_t end, bool written) {
@@ -78,14 +77,14 @@ void shadow_copy_written(Shadow *to, uint64_t to_offset, const Shadow *from, uin
         uint64_t next = shadow_find(from, at, end, !written);
         shadow_set_written(to, at + by, next - at, written);
         for (; !written && from->origins && at < next; at += 4)
-            if (shadow_origin(from, at))
-                shadow_set_origin(to, at + by, 1, shadow_origin(from, at));
+            if (shadow_origin(from, at) && shadow_origins(to))
+                to->origins[(at + by) / 4] = shadow_origin(from, at);
         at = next;
     }
 }
 
 static Stamp *new_cells(const Shadow *shadow, unsigned shift) {
-    return g_try_new0(Stamp, (shadow->bytes >> shift) + 1);
+    return host_allocate(((shadow->bytes >> shift) + 1) * sizeof(Stamp));
 }
 
 bool shadow_fit_cells(Shadow *shadow, unsigned access_bytes) {

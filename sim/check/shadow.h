@@ -40,8 +40,9 @@ void shadow_set_written(Shadow *shadow, uint64_t offset, uint64_t bytes, bool wr
 void shadow_copy_written(Shadow *to, uint64_t to_offset, const Shadow *from, uint64_t from_offset,
                          uint64_t bytes);
 
-// For at most a word, which now holds a copy of something uninitialised.
-void shadow_set_origin(Shadow *shadow, uint64_t offset, unsigned bytes, Provenance origin);
+// For a word that holds a copy of something uninitialised: set its own after shadow_set_written().
+// NULL if the host has too little memory.
+Provenance *shadow_origins(Shadow *shadow);
 
 // The first byte from `offset` on that is written, or is not; `end` if there is none before that.
 uint64_t shadow_find(const Shadow *shadow, uint64_t offset, uint64_t end, bool written);

@@ -8,7 +8,7 @@ typedef struct {
     Provenance origins[MAX_LANES];
 } Result;
 
-static Provenance *lane_origins(Checker *checker, unsigned entry) {
+Provenance *values_origins(Checker *checker, unsigned entry) {
     const Layout *layout = &checker->pass.plan->layout;
     BlockCheck *block = checker->block;
     if (!block->origins)
@@ -19,7 +19,7 @@ static Provenance *lane_origins(Checker *checker, unsigned entry) {
 
 Provenance values_origin(Checker *checker, const Op *op, unsigned entry, size_t lane) {
     if (checker->validity[entry].has_origin >> lane & 1)
-        return lane_origins(checker, entry)[lane];
+        return values_origins(checker, entry)[lane];
     const Kernel *kernel = checker->pass.plan->kernel;
     Site *site = &checker->sites[op - checker->pass.plan->ops];
     bool is_register = entry <= kernel->registers;
@@ -32,16 +32,16 @@ Provenance values_origin(Checker *checker, const Op *op, unsigned entry, size_t 
     return origin_new(checker, site, &source, 0);
 }
 
-void values_unset(Checker *checker, unsigned entry, size_t lane, Provenance origin) {
-    checker->validity[entry].unset |= 1U << lane;
-    checker->validity[entry].has_origin |= 1U << lane;
-    lane_origins(checker, entry)[lane] = origin;
+void values_unset(Checker *checker, unsigned entry, uint32_t lanes) {
+    checker->validity[entry].unset |= lanes;
+    checker->validity[entry].has_origin |= lanes;
 }
 
-void values_report(Checker *checker, const Op *op, Provenance origin, size_t lane, const char *use,
-                   const Touch *store) {
+static void report_from_source(Checker *checker, const Op *op, Provenance origin, uint32_t lanes,
+                               const char *use, const Touch *store) {
+    size_t lane = lowest_bit(lanes);
     const Executor *x = &checker->executor;
-    Defect *defect = origin_report(checker, x->plan->program, origin, 1);
+    Defect *defect = origin_report(checker, x->plan->program, origin, count_bits(lanes));
     if (!defect)
         return;
     uint32_t thread = x->warp->first_thread + (uint32_t)lane;
@@ -60,6 +60,17 @@ void values_report(Checker *checker, const Op *op, Provenance origin, size_t lan
     }
 }
 
+void values_report(Checker *checker, const Op *op, const Provenance *origins, uint32_t lanes,
+                   const char *use, const Touch *store) {
+    for (uint32_t alike; lanes; lanes &= ~alike) {
+        Provenance first = origins[lowest_bit(lanes)];
+        alike = 0;
+        FOR_EACH_BIT (lane, lanes)
+            alike |= (uint32_t)origins_share_source(origins[lane], first) << lane;
+        report_from_source(checker, op, first, alike, use, store);
+    }
+}
+
 static unsigned operand_entry(const Checker *checker, const Operand *operand, unsigned word) {
     return operand->kind == OPERAND_PREDICATE
                ? scoreboard_entry(checker->pass.plan->kernel, FIRST_PREDICATE + operand->index)
@@ -70,15 +81,28 @@ static uint32_t unset_lanes(const Checker *checker, const Operand *operand, unsi
     return checker->validity[operand_entry(checker, operand, word)].unset;
 }
 
+// A whole warp's, in a loop that the compiler can turn into vector instructions.
+static void copy_origins(Provenance *restrict to, const Provenance *restrict from,
+                         Provenance mark) {
+    for (size_t lane = 0; lane < MAX_LANES; lane++)
+        to[lane] = from[lane] | mark;
+}
+
 // Where the entry is unset in these lanes, so is the result.
-static void inherit(Checker *checker, const Op *op, unsigned entry, uint32_t lanes, Provenance mark,
-                    Result *result) {
+HOT_INLINE void inherit(Checker *checker, const Op *op, unsigned entry, uint32_t lanes,
+                        Provenance mark, Result *result) {
     lanes &= checker->validity[entry].unset & ~result->unset;
+    if (!lanes)
+        return;
     uint32_t blank = lanes & ~checker->validity[entry].has_origin;
     Provenance fresh = blank ? values_origin(checker, op, entry, lowest_bit(blank)) : 0;
-    const Provenance *origins = lanes != blank ? lane_origins(checker, entry) : NULL;
-    FOR_EACH_BIT (lane, lanes)
-        result->origins[lane] = (origins && !(blank >> lane & 1) ? origins[lane] : fresh) | mark;
+    const Provenance *origins = lanes != blank ? values_origins(checker, entry) : NULL;
+    if (lanes == UINT32_MAX && !blank)
+        copy_origins(result->origins, origins, mark);
+    else
+        FOR_EACH_BIT (lane, lanes)
+            result->origins[lane] =
+                (origins && !(blank >> lane & 1) ? origins[lane] : fresh) | mark;
     result->unset |= lanes;
 }
 
@@ -86,9 +110,12 @@ static void assign(Checker *checker, unsigned entry, uint32_t mask, const Result
     Validity *validity = &checker->validity[entry];
     validity->unset = (validity->unset & ~mask) | result->unset;
     validity->has_origin |= result->unset;
-    Provenance *origins = result->unset ? lane_origins(checker, entry) : NULL;
-    FOR_EACH_BIT (lane, result->unset)
-        origins[lane] = result->origins[lane];
+    Provenance *origins = result->unset ? values_origins(checker, entry) : NULL;
+    if (result->unset == UINT32_MAX)
+        copy_origins(origins, result->origins, 0);
+    else
+        FOR_EACH_BIT (lane, result->unset)
+            origins[lane] = result->origins[lane];
 }
 
 // The lanes whose result is what it is whatever the unset sources hold.
@@ -160,11 +187,11 @@ static void compute(Checker *checker, const Op *op, const Site *site, uint32_t m
 
 static void use(Checker *checker, const Op *op, const Operand *operand, unsigned words,
                 uint32_t lanes, const char *how) {
-    Result used = {.unset = 0};
+    Result used;
+    used.unset = 0;
     for (unsigned word = 0; word < words; word++)
         inherit(checker, op, operand_entry(checker, operand, word), lanes, 0, &used);
-    FOR_EACH_BIT (lane, used.unset)
-        values_report(checker, op, used.origins[lane], lane, how, NULL);
+    values_report(checker, op, used.origins, used.unset, how, NULL);
 }
 
 // NULL if the instruction only carries the operand along.
@@ -227,7 +254,9 @@ void values_meet(Checker *checker, const Gathering *gathering) {
         for (unsigned i = 0; (group->lanes & lanes) && i < site->write_count; i++)
             checker->validity[site->writes[i]].unset &= ~(group->lanes & lanes);
         FOR_EACH_BIT (lane, group->lanes & doubtful)
-            if (origins[lane] && site->write_count)
-                values_unset(checker, site->writes[0], lane, origins[lane]);
+            if (origins[lane] && site->write_count) {
+                values_origins(checker, site->writes[0])[lane] = origins[lane];
+                values_unset(checker, site->writes[0], 1U << lane);
+            }
     }
 }

@@ -25,6 +25,10 @@ typedef struct {
 enum { ORIGIN_SOURCE_SHIFT = 41 };
 #define ORIGIN_COMPUTED (UINT64_C(1) << 40)
 
+static inline bool origins_share_source(Provenance a, Provenance b) {
+    return !((a ^ b) >> ORIGIN_SOURCE_SHIFT);
+}
+
 Provenance origin_new(Checker *checker, Site *site, const Source *source, uint64_t offset);
 
 // Counts a use. Returns the defect if it is new, for the caller to append what the use was.
@@ -63,8 +67,12 @@ static inline unsigned register_entry(const Operand *operand, unsigned word) {
 }
 
 Provenance values_origin(Checker *checker, const Op *op, unsigned entry, size_t lane);
-void values_unset(Checker *checker, unsigned entry, size_t lane, Provenance origin);
 
-// `use` completes "thread 5 of block 0 ...", and is followed by the element of `store`, if any.
-void values_report(Checker *checker, const Op *op, Provenance origin, size_t lane, const char *use,
-                   const Touch *store);
+// Has a place for each lane of the selected warp. Fill in those that are then made unset.
+Provenance *values_origins(Checker *checker, unsigned entry);
+void values_unset(Checker *checker, unsigned entry, uint32_t lanes);
+
+// `origins` is by lane. `use` completes "thread 5 of block 0 ...", and is followed by the element
+// of `store`, if any.
+void values_report(Checker *checker, const Op *op, const Provenance *origins, uint32_t lanes,
+                   const char *use, const Touch *store);

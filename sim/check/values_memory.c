@@ -7,13 +7,15 @@ static unsigned word_bytes(const Op *op) {
     return MIN(op->element_bytes, 4);
 }
 
-// The lanes that touch an unwritten byte.
-static uint32_t lanes_with_gaps(const Touch *touch) {
-    uint32_t lanes = 0, all = (1U << touch->bytes) - 1;
-    const uint64_t *written = touch->shadow->written;
-    FOR_EACH_BIT (lane, touch->shadow->unwritten ? touch->lanes : 0) {
-        uint64_t offset = touch_offset(touch, lane);
-        lanes |= (uint32_t)((~written[offset / 64] >> offset % 64 & all) != 0) << lane;
+// The lanes for which no byte of that part of the access is written.
+static uint32_t unwritten_lanes(const Touch *touch, unsigned within, unsigned bytes) {
+    const Shadow *shadow = touch->shadow;
+    if (!shadow->unwritten || shadow->unwritten == shadow->bytes)
+        return shadow->unwritten ? touch->lanes : 0;
+    uint32_t lanes = 0, all = (1U << bytes) - 1;
+    FOR_EACH_BIT (lane, touch->lanes) {
+        uint64_t offset = touch_offset(touch, lane) + within;
+        lanes |= (uint32_t) !(shadow->written[offset / 64] >> offset % 64 & all) << lane;
     }
     return lanes;
 }
@@ -24,64 +26,119 @@ typedef struct {
     Provenance origin;     // of its first byte
 } LastArray;
 
-static Provenance origin_in_memory(Checker *checker, const Touch *touch, size_t lane,
-                                   unsigned within, LastArray *last) {
-    Provenance copied = shadow_origin(touch->shadow, touch_offset(touch, lane) + within);
-    if (copied)
-        return copied;
-    if (touch->address[lane] - last->start >= last->bytes) {
-        uint64_t offset;
-        Source source = {SOURCE_MEMORY, touch->op->instruction->line,
-                         checker->pass.plan->kernel->is_cuda, touch->space,
-                         touch_array(checker, touch, lane, &offset)};
-        *last = (LastArray){touch->address[lane] - offset, array_bytes(&source.array),
-                            origin_new(checker, touch->site, &source, 0)};
+static LastArray array_read(Checker *checker, const Touch *touch, size_t lane) {
+    uint64_t offset;
+    Source source = {SOURCE_MEMORY, touch->op->instruction->line,
+                     checker->pass.plan->kernel->is_cuda, touch->space,
+                     touch_array(checker, touch, lane, &offset)};
+    return (LastArray){touch->address[lane] - offset, array_bytes(&source.array),
+                       origin_new(checker, touch->site, &source, 0)};
+}
+
+static void add_to_addresses(Provenance *restrict sums, const uint64_t *restrict address,
+                             uint64_t term) {
+    for (size_t lane = 0; lane < MAX_LANES; lane++)
+        sums[lane] = address[lane] + term;
+}
+
+// For a whole warp. False if any lane's word holds no copy.
+static bool gather_copies(Provenance *restrict origins, const Provenance *copies,
+                          const uint64_t *address, uint64_t term) {
+    for (size_t lane = 0; lane < MAX_LANES; lane++)
+        if (!(origins[lane] = copies[(address[lane] + term) / 4]))
+            return false;
+    return true;
+}
+
+// Sets the origins of these lanes, which read unwritten memory that far into their access.
+static void find_origins(Checker *checker, const Touch *touch, uint32_t lanes, unsigned within,
+                         Provenance *restrict origins) {
+    const Provenance *copies = touch->shadow->origins;
+    LastArray last = {0};
+    if (lanes == UINT32_MAX && touch->region && !copies) {
+        Site *site = touch->site;
+        if (!site->first_origin)
+            site->first_origin = array_read(checker, touch, 0).origin;
+        add_to_addresses(origins, touch->address, site->first_origin - touch->base + within);
+        return;
     }
-    return last->origin + touch->address[lane] - last->start + within;
+    if (lanes == UINT32_MAX && copies && !touch->stride &&
+        gather_copies(origins, copies, touch->address, within - touch->base))
+        return;
+    FOR_EACH_BIT (lane, lanes) {
+        if ((origins[lane] = shadow_origin(touch->shadow, touch_offset(touch, lane) + within)))
+            continue;
+        if (touch->address[lane] - last.start >= last.bytes)
+            last = array_read(checker, touch, lane);
+        origins[lane] = last.origin + touch->address[lane] - last.start + within;
+    }
 }
 
 void values_load(Checker *checker, const Touch *touch) {
     unsigned size = word_bytes(touch->op);
-    LastArray last = {0};
-    FOR_EACH_BIT (lane, lanes_with_gaps(touch))
-        for (unsigned word = 0; word < touch->site->write_count; word++)
-            if (!shadow_written_bytes(touch->shadow, touch_offset(touch, lane) + word * size, size))
-                values_unset(checker, touch->site->writes[word], lane,
-                             origin_in_memory(checker, touch, lane, word * size, &last));
+    for (unsigned word = 0; word < touch->site->write_count; word++) {
+        uint32_t lanes = unwritten_lanes(touch, word * size, size);
+        unsigned entry = touch->site->writes[word];
+        if (!lanes)
+            continue;
+        find_origins(checker, touch, lanes, word * size, values_origins(checker, entry));
+        values_unset(checker, entry, lanes);
+    }
 }
 
-static void mark_written(const Touch *touch) {
+// Of that part of each lane's access.
+HOT_INLINE void set_written(const Touch *touch, uint32_t lanes, unsigned within, unsigned bytes,
+                            bool written) {
     Shadow *shadow = touch->shadow;
     uint64_t start = 0, end = 0;
-    FOR_EACH_BIT (lane, shadow->unwritten ? touch->lanes : 0) {
-        uint64_t offset = touch_offset(touch, lane);
+    FOR_EACH_BIT (lane, shadow->unwritten || !written ? lanes : 0) {
+        uint64_t offset = touch_offset(touch, lane) + within;
         if (offset != end) {
-            shadow_set_written(shadow, start, end - start, true);
+            shadow_set_written(shadow, start, end - start, written);
             start = offset;
         }
-        end = offset + touch->bytes;
+        end = offset + bytes;
     }
-    shadow_set_written(shadow, start, end - start, true);
+    if (end)
+        shadow_set_written(shadow, start, end - start, written);
 }
 
-static void store_unset(Checker *checker, const Touch *touch, size_t lane, unsigned word) {
+// Reports the lanes that store a result, and returns those that only copy something uninitialised.
+static uint32_t judge_stored_word(Checker *checker, const Touch *touch, unsigned entry) {
     const Op *op = touch->op;
-    unsigned size = word_bytes(op);
-    Provenance origin =
-        values_origin(checker, op, register_entry(&op->instruction->src[1], word), lane);
-    if (touch->space == SPACE_GLOBAL && (origin & ORIGIN_COMPUTED))
-        values_report(checker, op, origin, lane, "stores what comes of it in ", touch);
-    else
-        shadow_set_origin(touch->shadow, touch_offset(touch, lane) + word * size, size, origin);
+    uint32_t lanes = touch->lanes & checker->validity[entry].unset;
+    if (!lanes)
+        return 0;
+    Provenance *origins = values_origins(checker, entry);
+    FOR_EACH_BIT (lane, lanes & ~checker->validity[entry].has_origin)
+        origins[lane] = values_origin(checker, op, entry, lane);
+    uint32_t results = 0;
+    FOR_EACH_BIT (lane, touch->space == SPACE_GLOBAL ? lanes : 0)
+        results |= (uint32_t)((origins[lane] & ORIGIN_COMPUTED) != 0) << lane;
+    values_report(checker, op, origins, results, "stores what comes of it in ", touch);
+    return lanes & ~results;
 }
 
+static void store_copies(Checker *checker, const Touch *touch, uint32_t lanes, unsigned word) {
+    unsigned size = word_bytes(touch->op),
+             entry = register_entry(&touch->op->instruction->src[1], word);
+    if (touch->shadow->unwritten < touch->shadow->bytes)
+        set_written(touch, lanes, word * size, size, false);
+    const Provenance *origins = values_origins(checker, entry);
+    Provenance *copies = shadow_origins(touch->shadow);
+    FOR_EACH_BIT (lane, copies ? lanes : 0)
+        copies[(touch_offset(touch, lane) + word * size) / 4] = origins[lane];
+}
+
+// Of lanes that update one place, only the first finds it unwritten.
 static void update(Checker *checker, const Touch *touch) {
-    LastArray last = {0};
     const Op *op = touch->op;
-    FOR_EACH_BIT (lane, op->instruction->opcode == OP_ATOM_EXCH ? 0 : lanes_with_gaps(touch))
+    Provenance origins[MAX_LANES];
+    FOR_EACH_BIT (
+        lane, op->instruction->opcode == OP_ATOM_EXCH ? 0 : unwritten_lanes(touch, 0, touch->bytes))
         if (!shadow_written_bytes(touch->shadow, touch_offset(touch, lane), touch->bytes)) {
-            Provenance origin = origin_in_memory(checker, touch, lane, 0, &last);
-            values_report(checker, op, origin, lane, "updates it", NULL);
+            find_origins(checker, touch, 1U << lane, 0, origins);
+            values_report(checker, op, origins, 1U << lane, "updates it", NULL);
             shadow_set_written(touch->shadow, touch_offset(touch, lane), touch->bytes, true);
         }
 }
@@ -90,17 +147,22 @@ void values_write(Checker *checker, const Touch *touch) {
     const Operand *value = &touch->op->instruction->src[1];
     if (touch->site->kind == SITE_ATOMIC)
         update(checker, touch);
-    mark_written(touch);
     unsigned words = touch->site->kind == SITE_STORE ? touch->bytes / word_bytes(touch->op) : 0;
+    uint32_t copying[MAX_ACCESS_BYTES], only_copying = words ? touch->lanes : 0;
     for (unsigned word = 0; word < words; word++)
-        FOR_EACH_BIT (lane, touch->lanes & checker->validity[register_entry(value, word)].unset)
-            store_unset(checker, touch, lane, word);
+        only_copying &= copying[word] =
+            judge_stored_word(checker, touch, register_entry(value, word));
+    set_written(touch, touch->lanes & ~only_copying, 0, touch->bytes, true);
+    for (unsigned word = 0; word < words; word++)
+        if (copying[word])
+            store_copies(checker, touch, copying[word], word);
 }
 
 // Each value takes at most 8 bytes. Padding between them was never stored, and so has no origin.
 void values_print(Checker *checker, const Op *op, uint32_t mask, const uint64_t *address) {
     const Executor *x = &checker->executor;
     const Shadow *local = &checker->block->local;
+    Provenance origins[MAX_LANES];
     FOR_EACH_BIT (lane, local->origins ? mask : 0) {
         const Region *region = plan_find_region(x->plan, address[lane]);
         if (!region || region->space != SPACE_LOCAL)
@@ -108,10 +170,12 @@ void values_print(Checker *checker, const Op *op, uint32_t mask, const uint64_t 
         uint64_t start = (x->warp->first_thread + lane) * thread_local_bytes(x->plan);
         uint64_t at = address[lane] - region_address(region);
         uint64_t end = MIN(at + UINT64_C(8) * x->banks[BANK_WARP][op->dst + lane], region->bytes);
-        for (Provenance origin = 0; at < end && !origin; at += 4) {
+        for (origins[lane] = 0; at < end && !origins[lane]; at += 4) {
             uint64_t offset = start + region->physical + at;
-            if (!shadow_written_bytes(local, offset, 4) && (origin = shadow_origin(local, offset)))
-                values_report(checker, op, origin, lane, "prints it", NULL);
+            origins[lane] =
+                shadow_written_bytes(local, offset, 4) ? 0 : shadow_origin(local, offset);
         }
+        values_report(checker, op, origins, (uint32_t)(origins[lane] != 0) << lane, "prints it",
+                      NULL);
     }
 }

@@ -335,23 +335,26 @@ libisa_a_SOURCES = \
 	isa/asm/tree.c \
 	isa/asm/tree.h \
 	isa/assemble.h \
+	isa/bits.h \
 	isa/diagnostic.c \
 	isa/diagnostic.h \
-	isa/disassemble.c \
+	isa/disasm/columns.c \
+	isa/disasm/instruction.c \
+	isa/disasm/program.c \
 	isa/disassemble.h \
-	isa/disassemble_columns.c \
-	isa/disassemble_program.c \
 	isa/encode.c \
 	isa/encode.h \
-	isa/evaluate.c \
+	isa/eval/data.c \
+	isa/eval/evaluate.c \
+	isa/eval/loop.c \
+	isa/eval/row.h \
 	isa/evaluate.h \
-	isa/evaluate_data.c \
-	isa/evaluate_loop.c \
-	isa/evaluate_row.h \
 	isa/expr.c \
 	isa/expr.h \
 	isa/flow.c \
 	isa/flow.h \
+	isa/flow_graph.c \
+	isa/flow_graph.h \
 	isa/graded.h \
 	isa/influence.c \
 	isa/influence.h \
@@ -366,69 +369,70 @@ libisa_a_SOURCES = \
 	isa/operator.h \
 	isa/program.c \
 	isa/program.h \
-	isa/ptx/aim.c \
-	isa/ptx/allocate.c \
-	isa/ptx/assemble_routines.c \
-	isa/ptx/assemble_routines.h \
-	isa/ptx/branches.c \
-	isa/ptx/calls.c \
-	isa/ptx/calls.h \
+	isa/ptx/compile/aim.c \
+	isa/ptx/compile/allocate.c \
+	isa/ptx/compile/assemble_routines.c \
+	isa/ptx/compile/assemble_routines.h \
+	isa/ptx/compile/branches.c \
+	isa/ptx/compile/calls.c \
+	isa/ptx/compile/calls.h \
+	isa/ptx/compile/fold.c \
+	isa/ptx/compile/liveness.c \
+	isa/ptx/compile/liveness.h \
+	isa/ptx/compile/passes.h \
+	isa/ptx/compile/reach.c \
+	isa/ptx/compile/reach.h \
+	isa/ptx/compile/schedule.c \
+	isa/ptx/compile/spill.c \
+	isa/ptx/compile/spill.h \
+	isa/ptx/compile/translate.c \
+	isa/ptx/compile/unused.c \
 	isa/ptx/constants.c \
 	isa/ptx/declaration.c \
 	isa/ptx/declaration.h \
-	isa/ptx/dwarf.c \
-	isa/ptx/dwarf.h \
-	isa/ptx/expand.c \
-	isa/ptx/expansions.def \
 	isa/ptx/finish.c \
 	isa/ptx/finish.h \
-	isa/ptx/fold.c \
-	isa/ptx/keep.c \
-	isa/ptx/keep.h \
 	isa/ptx/library.c \
 	isa/ptx/library.h \
 	isa/ptx/link.c \
-	isa/ptx/liveness.c \
-	isa/ptx/liveness.h \
 	isa/ptx/module.c \
 	isa/ptx/module.h \
-	isa/ptx/reach.c \
-	isa/ptx/reach.h \
-	isa/ptx/read_arithmetic.c \
-	isa/ptx/read_body.c \
-	isa/ptx/read_call.c \
-	isa/ptx/read_control.c \
-	isa/ptx/read_half.c \
-	isa/ptx/read_memory.c \
-	isa/ptx/read_move.c \
-	isa/ptx/read_operand.c \
-	isa/ptx/read_scope.c \
-	isa/ptx/read_special.c \
-	isa/ptx/read_statement.c \
-	isa/ptx/reader.h \
+	isa/ptx/read/arithmetic.c \
+	isa/ptx/read/body.c \
+	isa/ptx/read/call.c \
+	isa/ptx/read/control.c \
+	isa/ptx/read/dwarf.c \
+	isa/ptx/read/dwarf.h \
+	isa/ptx/read/expand.c \
+	isa/ptx/read/expansions.def \
+	isa/ptx/read/half.c \
+	isa/ptx/read/keep.c \
+	isa/ptx/read/keep.h \
+	isa/ptx/read/memory.c \
+	isa/ptx/read/move.c \
+	isa/ptx/read/operand.c \
+	isa/ptx/read/reader.h \
+	isa/ptx/read/scope.c \
+	isa/ptx/read/special.c \
+	isa/ptx/read/statement.c \
+	isa/ptx/read/statements.def \
 	isa/ptx/routine.c \
 	isa/ptx/routine.h \
 	isa/ptx/scanner.c \
 	isa/ptx/scanner.h \
-	isa/ptx/schedule.c \
-	isa/ptx/spill.c \
-	isa/ptx/spill.h \
-	isa/ptx/statements.def \
 	isa/ptx/symbols.c \
 	isa/ptx/symbols.h \
-	isa/ptx/translate.c \
 	isa/ptx/unit.h \
-	isa/ptx/unused.c \
-	isa/ptx/write.c \
 	isa/ptx/write.h \
-	isa/ptx/write_arithmetic.c \
-	isa/ptx/write_control.c \
-	isa/ptx/write_half.c \
-	isa/ptx/write_loop.c \
-	isa/ptx/write_memory.c \
-	isa/ptx/write_operand.c \
-	isa/ptx/write_start.c \
-	isa/ptx/writer.h \
+	isa/ptx/write/arithmetic.c \
+	isa/ptx/write/control.c \
+	isa/ptx/write/half.c \
+	isa/ptx/write/loop.c \
+	isa/ptx/write/memory.c \
+	isa/ptx/write/operand.c \
+	isa/ptx/write/start.c \
+	isa/ptx/write/write.c \
+	isa/ptx/write/writer.h \
 	isa/sass/aim.c \
 	isa/sass/aim_constants.c \
 	isa/sass/data.c \
@@ -466,63 +470,42 @@ libisa_a_SOURCES = \
 	isa/variable.h
 
 libsim_a_SOURCES = \
-	sim/analysis/chart_page.c \
-	sim/analysis/chart_page.h \
 	sim/analysis/code.c \
 	sim/analysis/code.h \
 	sim/analysis/figures.c \
 	sim/analysis/figures.h \
-	sim/analysis/find_access.c \
-	sim/analysis/find_bound.c \
-	sim/analysis/find_cpu.c \
-	sim/analysis/find_divergence.c \
-	sim/analysis/find_launch.c \
-	sim/analysis/findings.c \
 	sim/analysis/findings.h \
-	sim/analysis/inquiry.h \
+	sim/analysis/findings/access.c \
+	sim/analysis/findings/bound.c \
+	sim/analysis/findings/cpu.c \
+	sim/analysis/findings/divergence.c \
+	sim/analysis/findings/findings.c \
+	sim/analysis/findings/inquiry.h \
+	sim/analysis/findings/launch.c \
+	sim/analysis/findings/sites.c \
 	sim/analysis/outcome.c \
 	sim/analysis/outcome.h \
 	sim/analysis/peaks.c \
 	sim/analysis/peaks.h \
-	sim/analysis/pipeline_chart.c \
-	sim/analysis/pipeline_chart.h \
 	sim/analysis/profile.c \
 	sim/analysis/profile.h \
 	sim/analysis/report.c \
 	sim/analysis/report.h \
 	sim/analysis/report_kernels.c \
 	sim/analysis/report_table.c \
-	sim/analysis/selection.c \
-	sim/analysis/selection.h \
-	sim/analysis/sites.c \
-	sim/analysis/timeline.c \
-	sim/analysis/timeline.h \
 	sim/analysis/to_json.c \
 	sim/analysis/to_json.h \
-	sim/analysis/trace.c \
-	sim/analysis/trace.h \
 	sim/analysis/wording.c \
 	sim/analysis/wording.h \
-	sim/archive.c \
-	sim/archive.h \
-	sim/bits.h \
 	sim/bundle.c \
 	sim/bundle.h \
-	sim/capture.c \
-	sim/capture.h \
 	sim/check/accesses.c \
 	sim/check/advice.c \
 	sim/check/barriers.c \
 	sim/check/checker.c \
 	sim/check/checker.h \
-	sim/check/claims.c \
-	sim/check/claims.h \
 	sim/check/defects.c \
 	sim/check/defects.h \
-	sim/check/endless.c \
-	sim/check/endless.h \
-	sim/check/mixed_types.c \
-	sim/check/mixed_types.h \
 	sim/check/order.c \
 	sim/check/order.h \
 	sim/check/origins.c \
@@ -530,8 +513,6 @@ libsim_a_SOURCES = \
 	sim/check/rehearsal.c \
 	sim/check/rehearsal.h \
 	sim/check/repeats.c \
-	sim/check/rounding.c \
-	sim/check/rounding.h \
 	sim/check/scout.c \
 	sim/check/scout.h \
 	sim/check/shadow.c \
@@ -542,8 +523,14 @@ libsim_a_SOURCES = \
 	sim/check/values.c \
 	sim/check/values.h \
 	sim/check/values_memory.c \
-	sim/check/writers.c \
-	sim/check/writers.h \
+	sim/claims/claims.c \
+	sim/claims/claims.h \
+	sim/claims/mixed_types.c \
+	sim/claims/mixed_types.h \
+	sim/claims/rounding.c \
+	sim/claims/rounding.h \
+	sim/claims/writers.c \
+	sim/claims/writers.h \
 	sim/counters.c \
 	sim/counters.h \
 	sim/cpu/core.h \
@@ -565,8 +552,6 @@ libsim_a_SOURCES = \
 	sim/data/notation.h \
 	sim/data/npy.c \
 	sim/data/table.c \
-	sim/estimate.c \
-	sim/estimate.h \
 	sim/exec/approximate.c \
 	sim/exec/approximate.h \
 	sim/exec/block.c \
@@ -593,15 +578,15 @@ libsim_a_SOURCES = \
 	sim/exec/print.h \
 	sim/exec/remarks.c \
 	sim/exec/remarks.h \
+	sim/exec/scalar.h \
 	sim/exec/sharing.c \
 	sim/exec/sharing.h \
 	sim/exec/store_buffer.c \
 	sim/exec/store_buffer.h \
 	sim/exec/team.c \
 	sim/exec/team.h \
-	sim/exec/turns.c \
-	sim/exec/turns.h \
-	sim/exec/untimed.c \
+	sim/exec/vectors.c \
+	sim/exec/vectors.h \
 	sim/gpu/coalesce.c \
 	sim/gpu/coalesce.h \
 	sim/gpu/effects.c \
@@ -625,17 +610,19 @@ libsim_a_SOURCES = \
 	sim/gpu/sm.h \
 	sim/gpu/sm_state.c \
 	sim/gpu/wheel.h \
-	sim/host_memory.c \
-	sim/host_memory.h \
+	sim/host/archive.c \
+	sim/host/archive.h \
+	sim/host/host_memory.c \
+	sim/host/host_memory.h \
+	sim/host/log.h \
+	sim/host/sparse.c \
+	sim/host/sparse.h \
+	sim/host/workers.c \
+	sim/host/workers.h \
 	sim/ini.c \
 	sim/ini.h \
-	sim/inspect.c \
-	sim/inspect.h \
 	sim/job.c \
 	sim/job.h \
-	sim/live.c \
-	sim/live.h \
-	sim/log.h \
 	sim/machine.c \
 	sim/machine.h \
 	sim/machine_file.c \
@@ -647,10 +634,18 @@ libsim_a_SOURCES = \
 	sim/mem/dram.c \
 	sim/mem/dram.h \
 	sim/mem/port.h \
-	sim/model.h \
+	sim/model/endless.c \
+	sim/model/endless.h \
+	sim/model/estimate.c \
+	sim/model/estimate.h \
+	sim/model/model.h \
+	sim/model/pass.c \
+	sim/model/pass.h \
+	sim/model/turns.c \
+	sim/model/turns.h \
+	sim/model/untimed.c \
 	sim/observer.h \
-	sim/pass.c \
-	sim/pass.h \
+	sim/options.h \
 	sim/playback/derivation.c \
 	sim/playback/derivation.h \
 	sim/playback/formula.c \
@@ -668,14 +663,29 @@ libsim_a_SOURCES = \
 	sim/playback/sweep.h \
 	sim/playback/write_map.c \
 	sim/playback/write_map.h \
-	sim/possible.c \
-	sim/run.c \
-	sim/run.h \
-	sim/run_private.h \
-	sim/sparse.c \
-	sim/sparse.h \
-	sim/workers.c \
-	sim/workers.h
+	sim/result.h \
+	sim/run/capture.c \
+	sim/run/capture.h \
+	sim/run/inspect.c \
+	sim/run/inspect.h \
+	sim/run/live.c \
+	sim/run/live.h \
+	sim/run/possible.c \
+	sim/run/run.c \
+	sim/run/run.h \
+	sim/run/run_private.h \
+	sim/trace/chart_page.c \
+	sim/trace/chart_page.h \
+	sim/trace/pipeline_chart.c \
+	sim/trace/pipeline_chart.h \
+	sim/trace/selection.c \
+	sim/trace/selection.h \
+	sim/trace/sighting.c \
+	sim/trace/sighting.h \
+	sim/trace/timeline.c \
+	sim/trace/timeline.h \
+	sim/trace/trace.c \
+	sim/trace/trace.h
 
 lane_sources = \
 	sim/exec/lanes/access.h \
@@ -683,7 +693,6 @@ lane_sources = \
 	sim/exec/lanes/lanes.h \
 	sim/exec/lanes/meanings.def \
 	sim/exec/lanes/modifiers.h \
-	sim/exec/lanes/scalar.h \
 	sim/exec/lanes/width.h
 
 libcuda_ref_a_SOURCES = \

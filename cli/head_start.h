@@ -2,7 +2,7 @@
 // changes nothing, since a run goes the same way however it is sliced.
 #pragma once
 
-#include "sim/run.h"
+#include "sim/run/run.h"
 
 typedef struct HeadStart HeadStart;
 

@@ -1,7 +1,7 @@
 #include "cuda_ref/card_job.h"
 
+#include "isa/bits.h"
 #include "isa/ptx/write.h"
-#include "sim/bits.h"
 
 #include <math.h>
 #include <string.h>

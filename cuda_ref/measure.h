@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cuda_ref/recording.h"
-#include "sim/run.h"
+#include "sim/run/run.h"
 
 typedef struct {
     char *array;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cuda_ref/recording.h"
-#include "sim/run.h"
+#include "sim/run/run.h"
 
 typedef enum {
     SLOWER_WITH_KEY,   // a latency or an interval

@@ -1,7 +1,7 @@
 #include "cuda_ref/stopwatch.h"
 
 #include "cuda_ref/sorting.h"
-#include "sim/bits.h"
+#include "isa/bits.h"
 
 #include <time.h>
 

@@ -3,7 +3,7 @@
 #include "cudart/check/checks.h"
 #include "cudart/pages.h"
 #include "cudart/views.h"
-#include "sim/host_memory.h"
+#include "sim/host/host_memory.h"
 
 #include <string.h>
 #include <sys/mman.h>

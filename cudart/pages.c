@@ -1,6 +1,6 @@
 #include "cudart/pages.h"
 
-#include "sim/bits.h"
+#include "isa/bits.h"
 
 #include <fcntl.h>
 #include <string.h>

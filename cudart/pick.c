@@ -5,8 +5,8 @@
 #include "cudart/shape.h"
 #include "front/cuda/hosted.h"
 #include "sim/analysis/wording.h"
-#include "sim/capture.h"
-#include "sim/sparse.h"
+#include "sim/host/sparse.h"
+#include "sim/run/capture.h"
 
 #include <string.h>
 

@@ -6,7 +6,7 @@
 #include "cudart/cuda_api.h"
 #include "front/cuda/sources.h"
 #include "front/reply.h"
-#include "sim/live.h"
+#include "sim/run/live.h"
 
 enum { LIMIT_KINDS = cudaLimitPersistingL2CacheSize + 1 };
 

@@ -1,6 +1,6 @@
 #include "cudart/shape.h"
 
-#include "sim/bits.h"
+#include "isa/bits.h"
 
 #include <math.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 
 #include "cudart/check/checks.h"
 #include "cudart/pages.h"
-#include "sim/bits.h"
+#include "isa/bits.h"
 
 #include <fcntl.h>
 #include <string.h>

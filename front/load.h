@@ -3,7 +3,7 @@
 
 #include "front/options.h"
 #include "isa/assemble.h"
-#include "sim/run.h"
+#include "sim/run/run.h"
 
 typedef struct {
     Program *program;

@@ -2,10 +2,10 @@
 
 #include "front/interrupt.h"
 #include "front/stream.h"
-#include "sim/analysis/pipeline_chart.h"
 #include "sim/analysis/report.h"
-#include "sim/analysis/timeline.h"
-#include "sim/analysis/trace.h"
+#include "sim/trace/pipeline_chart.h"
+#include "sim/trace/timeline.h"
+#include "sim/trace/trace.h"
 
 #include <string.h>
 #include <unistd.h>

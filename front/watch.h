@@ -3,7 +3,7 @@
 
 #include "front/options.h"
 #include "front/reply.h"
-#include "sim/run.h"
+#include "sim/run/run.h"
 
 #define WATCH_OPTIONS (TAKES(PIPELINE) | TAKES(TRACE) | TAKES(TRACE_FILE) | TAKES(ONLY))
 

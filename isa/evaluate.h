@@ -41,5 +41,11 @@ bool evaluator_compute(Evaluator *evaluator, const Expr *expr, double values[MAX
 void evaluator_format_variables(const Evaluator *evaluator, const Expr *first, const Expr *second,
                                 unsigned element, GString *out);
 
+// The value of a tree with no arrays, counters, random numbers or free variables. If it has none
+// (a loop count that is fractional or too large, a bit operation on a fraction), adds a diagnostic
+// that quotes the program's line and returns false.
+bool expr_constant(const Expr *expr, const Program *program, Diagnostics *diagnostics,
+                   double *value);
+
 // The key of an array's random numbers.
 uint64_t random_key(uint64_t seed, const char *array_name);

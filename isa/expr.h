@@ -92,13 +92,6 @@ typedef struct Expr {
 void expr_free(Expr *expr);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Expr, expr_free)
 
-// The value of a tree with no arrays, counters, random numbers or free variables. If it has none
-// (a loop count that is fractional or too large, a bit operation on a fraction), adds a diagnostic
-// that quotes the program's line and returns false.
-struct Program;
-bool expr_constant(const Expr *expr, const struct Program *program, Diagnostics *diagnostics,
-                   double *value);
-
 // A bit for each variable that the tree reads and does not bind itself. A random number is drawn
 // afresh for every value of every variable, so it sets them all.
 uint32_t expr_free_variables(const Expr *expr);
@@ -108,6 +101,8 @@ const char *expr_variable_name(const Expr *expr, unsigned variable);
 
 bool expr_contains(const Expr *expr, ExprOp op);
 size_t expr_node_count(const Expr *expr);
+
+struct Program;
 
 // Appends source text that parses to the same tree.
 void expr_format(const Expr *expr, const struct Program *program, GString *out);

@@ -13,6 +13,9 @@ static inline unsigned kernel_call_depth(const Kernel *kernel) {
 // and `may_spin`, and counts the kernel's registers and predicates.
 void flow_analyse(Kernel *kernel);
 
+// For each instruction, whether a branch, a call or a join names it. Free it with g_free.
+bool *flow_find_targets(const Kernel *kernel);
+
 // A set of registers and predicates, numbered as in Uses.
 typedef struct {
     bool has[LOCATION_COUNT];

@@ -70,8 +70,8 @@ static bool has(const Locations *set, unsigned location) {
 }
 
 static bool has_operand(const Locations *set, const Operand *operand) {
-    return (operand->kind == OPERAND_REGISTER && has(set, operand->index)) ||
-           (operand->kind == OPERAND_PREDICATE && has(set, FIRST_PREDICATE + operand->index));
+    int location = operand_location(operand);
+    return location >= 0 && has(set, (unsigned)location);
 }
 
 static void merge(Search *search, Locations *into, const Locations *from) {
@@ -109,7 +109,7 @@ static void apply(Search *search, const Instruction *at, Locations *set) {
         uint64_t *word = &set->words[uses.writes[i] / 64], bit = UINT64_C(1) << uses.writes[i] % 64;
         if (marked)
             *word |= bit;
-        else if (at->guard.kind == OPERAND_NONE)
+        else if (!instruction_is_guarded(at))
             *word &= ~bit;
     }
 }
@@ -120,13 +120,12 @@ static void visit(Search *search, uint32_t pc) {
     Locations after = search->before[pc];
     apply(search, at, &after);
     if (opcode == OP_BRA || opcode == OP_CALL)
-        merge(search, &search->before[at->src[0].bits], &after);
+        merge(search, &search->before[instruction_target(at)], &after);
     if (opcode == OP_RET)
         merge(search, &search->at_return, &after);
     if (opcode == OP_CALL)
         merge(search, &search->before[pc + 1], &search->at_return);
-    if (at->guard.kind != OPERAND_NONE ||
-        (opcode != OP_BRA && opcode != OP_RET && opcode != OP_EXIT))
+    if (instruction_is_guarded(at) || (opcode != OP_BRA && opcode != OP_RET && opcode != OP_EXIT))
         merge(search, &search->before[pc + 1], &after);
 }
 

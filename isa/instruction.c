@@ -50,6 +50,13 @@ const char *special_name(Special special) {
     return names[special];
 }
 
+const char *special_ptx_name(Special special) {
+#define X(id, name, ptx_name, meaning) ptx_name,
+    static const char *const names[] = {SPECIALS(X)};
+#undef X
+    return names[special];
+}
+
 Instruction instruction_blank(Opcode opcode) {
     return (Instruction){.opcode = opcode, .vector = 1, .symbol = NO_SYMBOL, .join = NO_PC};
 }
@@ -97,17 +104,14 @@ unsigned instruction_slots(const Instruction *instruction, OperandSlot slots[MAX
     return count;
 }
 
-static bool is_float(Type type) {
-    return type_kind(type) == KIND_FLOAT;
-}
-
 TimingClass instruction_timing(const Instruction *instruction) {
     TimingClass listed = opcodes[instruction->opcode].timing;
     if (instruction->approximate)
         return TIMING_SPECIAL;
     if (instruction->opcode == OP_CVT)
-        return is_float(instruction->type) || is_float(instruction->from_type) ? listed
-                                                                               : TIMING_INTEGER;
+        return type_is_float(instruction->type) || type_is_float(instruction->from_type)
+                   ? listed
+                   : TIMING_INTEGER;
     if (listed == TIMING_ADDER || listed == TIMING_MULTIPLY) {
         if (instruction->type == TYPE_F32)
             return TIMING_FP32;
@@ -118,7 +122,7 @@ TimingClass instruction_timing(const Instruction *instruction) {
 }
 
 unsigned instruction_flops(const Instruction *instruction) {
-    if (!is_float(instruction->type))
+    if (!type_is_float(instruction->type))
         return 0;
     switch (instruction->opcode) {
     case OP_MAD:
@@ -139,6 +143,16 @@ bool opcode_reads_memory(Opcode opcode) {
 
 bool opcode_writes_memory(Opcode opcode) {
     return opcode == OP_ST || opcodes[opcode].section == SECTION_ATOMIC;
+}
+
+bool opcode_leaves(Opcode opcode) {
+    return opcode == OP_BRA || opcode == OP_EXIT || opcode == OP_RET || opcode == OP_TRAP;
+}
+
+int operand_location(const Operand *operand) {
+    if (operand->kind == OPERAND_REGISTER)
+        return (int)operand->index;
+    return operand->kind == OPERAND_PREDICATE ? FIRST_PREDICATE + (int)operand->index : -1;
 }
 
 static void add_locations(const Operand *operand, unsigned registers, uint16_t *list,

@@ -2,6 +2,7 @@
 // of opcodes that describes it.
 #pragma once
 
+#include "isa/bits.h"
 #include "isa/type.h"
 
 enum {
@@ -139,10 +140,11 @@ static inline bool special_changes(Special special) {
     return special >= SPECIAL_CLOCK;
 }
 
-const char *compare_name(Compare compare);    // "lt", "geu", ...
-const char *rounding_name(Rounding rounding); // "rn", ...
-const char *space_name(Space space);          // "global", ...; "" for SPACE_GENERIC
-const char *special_name(Special special);    // "threadIdx.x", ...
+const char *compare_name(Compare compare);     // "lt", "geu", ...
+const char *rounding_name(Rounding rounding);  // "rn", ...
+const char *space_name(Space space);           // "global", ...; "" for SPACE_GENERIC
+const char *special_name(Special special);     // "threadIdx.x", ...
+const char *special_ptx_name(Special special); // "tid.x", ...
 
 typedef enum {
     OPERAND_NONE,
@@ -208,6 +210,15 @@ typedef struct {
 // An instruction with nothing set but its opcode.
 Instruction instruction_blank(Opcode opcode);
 
+static inline bool instruction_is_guarded(const Instruction *instruction) {
+    return instruction->guard.kind != OPERAND_NONE;
+}
+
+// The pc that a branch, a call or a join names.
+static inline uint32_t instruction_target(const Instruction *instruction) {
+    return (uint32_t)instruction->src[0].bits;
+}
+
 typedef enum { ROLE_RESULT, ROLE_SOURCE, ROLE_MEMORY, ROLE_LABEL } Role;
 
 typedef struct {
@@ -229,10 +240,15 @@ unsigned instruction_flops(const Instruction *instruction);
 
 bool opcode_reads_memory(Opcode opcode);
 bool opcode_writes_memory(Opcode opcode);
+// Whether a thread that executes it never simply goes on to the next instruction.
+bool opcode_leaves(Opcode opcode);
 
 // Registers and predicates in one numbering, for analyses that treat them alike.
 // Machine code has further registers: see MachineRegisters.
 enum { FIRST_PREDICATE = MAX_REGISTERS + 145, LOCATION_COUNT = FIRST_PREDICATE + MAX_PREDICATES };
+
+// -1 unless it is a register or a predicate.
+int operand_location(const Operand *operand);
 
 typedef struct {
     unsigned read_count, write_count;

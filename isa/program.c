@@ -165,7 +165,7 @@ int launch_array(const Program *program, const Launch *launch, unsigned symbol) 
 Space symbol_space(const Program *program, const Launch *launch, unsigned symbol) {
     int array = launch_array(program, launch, symbol);
     if (array >= 0)
-        return program->arrays[array].role == ARRAY_CONST ? SPACE_CONST : SPACE_GLOBAL;
+        return array_space(&program->arrays[array]);
     switch (program->kernels[launch->kernel].symbols[symbol].kind) {
     case SYMBOL_SHARED: return SPACE_SHARED;
     case SYMBOL_LOCAL: return SPACE_LOCAL;
@@ -186,6 +186,10 @@ uint64_t array_bytes(const Array *array) {
     return array->elements * type_bytes(array->type);
 }
 
+Space array_space(const Array *array) {
+    return array->role == ARRAY_CONST ? SPACE_CONST : SPACE_GLOBAL;
+}
+
 bool array_is_input(const Array *array) {
     return array->role != ARRAY_OUT && array->role != ARRAY_TMP;
 }
@@ -202,4 +206,18 @@ void array_format_element(const Array *array, uint64_t index, GString *out) {
         g_string_append_printf(out, "[%" PRIu64 "]", index / stride);
         index %= stride;
     }
+}
+
+char *array_misfit_text(const Array *array, uint64_t index, double value) {
+    GString *text = g_string_new(NULL);
+    array_format_element(array, index, text);
+    g_string_append(text, " would be ");
+    number_format(value, TYPE_F64, text);
+    g_string_append_printf(text, ", which does not fit %s", type_name(array->type));
+    return g_string_free(text, false);
+}
+
+Dim3 dim3_place(Dim3 size, uint64_t index) {
+    uint64_t row = index / size.x;
+    return (Dim3){(uint32_t)(index % size.x), (uint32_t)(row % size.y), (uint32_t)(row / size.y)};
 }

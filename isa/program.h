@@ -233,11 +233,14 @@ Space symbol_space(const Program *program, const Launch *launch, unsigned symbol
 
 uint64_t program_bytes(const Program *program); // of all its arrays
 uint64_t array_bytes(const Array *array);
+Space array_space(const Array *array);
 bool array_is_input(const Array *array);  // copied to the GPU
 bool array_is_output(const Array *array); // copied back
 
 // Appends "C[3][17]" for a row-major index.
 void array_format_element(const Array *array, uint64_t index, GString *out);
+// "C[3][17] would be 0.5, which does not fit s32". Free it with g_free.
+char *array_misfit_text(const Array *array, uint64_t index, double value);
 
 static inline unsigned kernel_charged_registers(const Kernel *kernel) {
     return kernel->charged_registers ? kernel->charged_registers : kernel->registers;
@@ -254,3 +257,6 @@ static inline const Program *program_as_written(const Program *program) {
 static inline uint64_t dim3_volume(Dim3 size) {
     return (uint64_t)size.x * size.y * size.z;
 }
+
+// The place of a row-major index in a grid or block.
+Dim3 dim3_place(Dim3 size, uint64_t index);

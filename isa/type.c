@@ -36,7 +36,7 @@ Type type_from_name(const char *name) {
     }
 
 static size_t count_that_fit(Type type, const double *numbers, size_t count) {
-    if (type_kind(type) == KIND_FLOAT)
+    if (type_is_float(type))
         return count;
     double span = ldexp(1, 8 * (int)type_bytes(type));
     double lowest = type_kind(type) == KIND_SIGNED ? -span / 2 : 0;

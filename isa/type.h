@@ -43,6 +43,14 @@ static inline Kind type_kind(Type type) {
 }
 #undef X
 
+static inline bool type_is_float(Type type) {
+    return type_kind(type) == KIND_FLOAT;
+}
+
+// The NaNs that instructions give.
+#define F32_NAN UINT32_C(0x7FFFFFFF)
+#define F64_NAN UINT64_C(0xFFF8000000000000)
+
 // 2 for a 64-bit type, which takes a pair of registers; else 1.
 static inline unsigned type_registers(Type type) {
     return type_bytes(type) == 8 ? 2 : 1;

@@ -13,6 +13,11 @@ const CounterInfo *stall_info(Stall stall) {
     return &stalls[stall];
 }
 
+bool counter_needs_timing(Counter counter) {
+    return counter != COUNT_INSTRUCTIONS && counter != COUNT_THREAD_INSTRUCTIONS &&
+           counter != COUNT_FLOPS && counter != COUNT_BRANCHES;
+}
+
 void counters_add(Counters *sum, const Counters *part) {
     for (int i = 0; i < COUNTER_COUNT; i++)
         sum->count[i] += part->count[i];

@@ -70,6 +70,8 @@ typedef struct {
 
 const CounterInfo *counter_info(Counter counter);
 const CounterInfo *stall_info(Stall stall);
+// The others are counted even by a run that only computes results.
+bool counter_needs_timing(Counter counter);
 
 void counters_add(Counters *sum, const Counters *part);
 void counters_subtract(Counters *sum, const Counters *part);

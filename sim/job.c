@@ -1,7 +1,7 @@
 #include "sim/job.h"
 
 #include "isa/evaluate.h"
-#include "sim/host_memory.h"
+#include "sim/host/host_memory.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -29,13 +29,10 @@ static bool store(const Filling *filling, uint64_t first, const double *numbers,
         fitted = first_overflow(numbers, stored, count);
     if (fitted == count)
         return true;
-    g_autoptr(GString) misfit = g_string_new(NULL);
-    array_format_element(array, first + fitted, misfit);
-    g_string_append(misfit, " would be ");
-    number_format(numbers[fitted], TYPE_F64, misfit);
+    g_autofree char *misfit = array_misfit_text(array, first + fitted, numbers[fitted]);
     program_diagnose(filling->program, filling->diagnostics, DIAG_DATA,
-                     array->formula ? array->formula->place : (Place){array->line, 0},
-                     "%s, which does not fit %s", misfit->str, type_name(array->type));
+                     array->formula ? array->formula->place : (Place){array->line, 0}, "%s",
+                     misfit);
     return false;
 }
 
@@ -50,8 +47,7 @@ static bool fill_from_formula(const Filling *filling, const Job *job, uint64_t s
                    .random_is_f32 = array->type == TYPE_F32,
                    .max_steps = MAX_FORMULA_STEPS};
     g_autoptr(Evaluator) evaluator = evaluator_new(&scope, filling->diagnostics);
-    bool floored =
-        type_kind(array->type) != KIND_FLOAT && expr_contains(array->formula, EXPR_RANDOM);
+    bool floored = !type_is_float(array->type) && expr_contains(array->formula, EXPR_RANDOM);
     double row[MAX_ROW_LENGTH];
     for (uint64_t first = 0; first < array->elements;) {
         unsigned length = evaluator_next_row(evaluator);

@@ -124,6 +124,14 @@ TEST(the_manual_names_every_counter_stall_and_json_field) {
     }
 }
 
+TEST(json_gives_a_repeated_launch_its_own_total_time) {
+    g_autoptr(Scratch) folder = scratch_new();
+    scratch_write(folder, "a.s", ".repeat t, 2\n.launch k block=32\n.end\n.kernel k\nexit\n");
+    g_autoptr(Process) json = gpusim(folder, "run a.s --arch gpu --gpu h100 --code written --json");
+    CHECK(process_number(json, "runs.0.launches.1.total_seconds") <
+          process_number(json, "runs.0.launches.0.total_seconds"));
+}
+
 TEST(a_program_with_no_expect_is_not_checked) {
     g_autoptr(Scratch) folder = scratch_new();
     scratch_write(folder, "plain.s", unchecked);

@@ -1,6 +1,6 @@
 // The CUDA runtime, through programs that `gpusim cc` builds from tests/data.
-#include "sim/capture.h"
-#include "sim/run.h"
+#include "sim/run/capture.h"
+#include "sim/run/run.h"
 #include "tests/cuda_course.h"
 
 #include <signal.h>

@@ -133,6 +133,21 @@ TEST(a_shuffle_looks_for_missing_lanes_only_if_there_can_be_any) {
     CHECK_CONTAINS(partial, "ballot");
 }
 
+TEST(a_dot_in_a_kernels_name_is_spelt_as_ptx_allows) {
+    g_autofree char *ptx = translate(".launch a.b block=1\n.kernel a.b\nexit\n", 90);
+    CHECK_CONTAINS(ptx, ".entry kernel_a$b(");
+}
+
+TEST(loops_too_deeply_nested_to_read_carry_every_predicate) {
+    g_autoptr(GString) code = g_string_new("setp.lt.u32 p0, %laneid, 0\n");
+    for (int i = 0; i < 100; i++)
+        g_string_append_printf(code, "L%d: nop\n", i);
+    for (int i = 100; i--;)
+        g_string_append_printf(code, "@p0 bra L%d\n", i);
+    g_autofree char *ptx = translate_code(code->str, 90);
+    CHECK_CONTAINS(ptx, "%p0, %carried_p0, 0;");
+}
+
 TEST(what_ptxas_is_known_to_miscompile_takes_a_longer_way) {
     static const char *const cases[][2] = {
         {"add.f32 r0, r0, r0\nshl.b64 r2, r2, r0", "%rd2, %rd2, %ti0;"},

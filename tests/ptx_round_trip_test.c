@@ -1,7 +1,7 @@
 // A program that is written as PTX and read back computes what it did before. That holds the
 // reader's folding, scheduling and registers to programs whose answers a card has confirmed.
 #include "isa/ptx/write.h"
-#include "sim/check/claims.h"
+#include "sim/claims/claims.h"
 #include "tests/later_program.h"
 #include "tests/random_program.h"
 #include "tests/round_trip.h"

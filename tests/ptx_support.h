@@ -2,7 +2,7 @@
 #pragma once
 
 #include "isa/ptx/module.h"
-#include "sim/live.h"
+#include "sim/run/live.h"
 #include "tests/test.h"
 
 enum { PTX_OUT_WORDS = 1024 };

@@ -1,7 +1,7 @@
 #include "tests/round_trip.h"
 
 #include "isa/ptx/write.h"
-#include "sim/live.h"
+#include "sim/run/live.h"
 #include "tests/test.h"
 
 #include <glib/gstdio.h>

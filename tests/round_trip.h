@@ -2,7 +2,7 @@
 #pragma once
 
 #include "isa/sass/module.h"
-#include "sim/run.h"
+#include "sim/run/run.h"
 
 typedef struct {
     const PtxModule *ptx;

@@ -1,5 +1,6 @@
 // Random programs compute the same bytes on every machine.
 #include "sim/exec/plan.h"
+#include "sim/exec/vectors.h"
 #include "tests/random_program.h"
 #include "tests/simulate.h"
 

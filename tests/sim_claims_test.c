@@ -1,4 +1,4 @@
-#include "sim/check/claims.h"
+#include "sim/claims/claims.h"
 #include "tests/simulate.h"
 
 typedef struct {

@@ -1,5 +1,5 @@
 // A run that a host program drives.
-#include "sim/live.h"
+#include "sim/run/live.h"
 #include "tests/simulate.h"
 
 #define ADDRESS UINT64_C(0x7f0000001000)

@@ -84,6 +84,24 @@ TEST(going_back_finds_the_state_that_going_forwards_did) {
             check_any_path(machines[m], programs[p]);
 }
 
+TEST(going_back_does_not_pile_up_printed_text) {
+    g_autoptr(Simulation) s =
+        simulate("edu-gpu", ".const TEXT u8[2] = {65, 0}\n.launch k block=1\n"
+                            ".kernel k\nlea r0, TEXT[0]\nvprintf r2, r0, 0\nexit");
+    g_autoptr(Run) run = run_new(s->job, run_machine(s->run), &(RunOptions){0}, s->diagnostics);
+    PageStore *store = page_store_new();
+    Snapshot *start = run_save(run, store);
+    for (int i = 0; i < 3; i++) {
+        run_restore(run, start);
+        CHECK_EQUAL(run_advance(run, UINT64_MAX, s->diagnostics), RUN_FINISHED);
+    }
+    g_autoptr(GString) printed = g_string_new(NULL);
+    run_take_remarks(run, printed, NULL);
+    CHECK_TEXT(printed->str, "A");
+    snapshot_unref(start);
+    page_store_free(store);
+}
+
 static bool is_store(void *context, const Issue *issue) {
     (void)context;
     return issue->pc == 4;

@@ -1,7 +1,7 @@
 // Runs source text on a machine, for tests.
 #pragma once
 
-#include "sim/run.h"
+#include "sim/run/run.h"
 #include "tests/test.h"
 
 typedef struct {

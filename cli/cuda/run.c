@@ -2,7 +2,7 @@
 #include "cli/cuda/commands.h"
 #include "front/interrupt.h"
 #include "front/watch.h"
-#include "sim/capture.h"
+#include "sim/run/capture.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/analysis/wording.h"
-#include "sim/inspect.h"
+#include "sim/run/inspect.h"
 
 typedef struct {
     unsigned launch;

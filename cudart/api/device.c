@@ -4,7 +4,7 @@
 #include "cudart/check/checks.h"
 #include "cudart/check/order.h"
 #include "cudart/module.h"
-#include "sim/bits.h"
+#include "isa/bits.h"
 
 enum { MAX_STACK_BYTES = 512 << 10, STACK_ALIGNMENT = 16 };
 

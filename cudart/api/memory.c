@@ -5,7 +5,7 @@
 #include "cudart/check/naming.h"
 #include "cudart/pages.h"
 #include "cudart/session.h"
-#include "sim/bits.h"
+#include "isa/bits.h"
 
 enum { PITCH_BYTES = 512, HOST_ALLOC_FLAGS = 7, HOST_REGISTER_FLAGS = 15 };
 

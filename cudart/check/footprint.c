@@ -2,7 +2,7 @@
 
 #include "cudart/check/naming.h"
 #include "cudart/session.h"
-#include "sim/bits.h"
+#include "isa/bits.h"
 
 #include <string.h>
 

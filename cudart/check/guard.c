@@ -3,7 +3,7 @@
 #include "cudart/check/footprint.h"
 #include "cudart/check/naming.h"
 #include "cudart/session.h"
-#include "sim/bits.h"
+#include "isa/bits.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

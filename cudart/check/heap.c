@@ -2,8 +2,8 @@
 
 #include "cudart/check/naming.h"
 #include "cudart/session.h"
+#include "isa/bits.h"
 #include "isa/ptx/library.h"
-#include "sim/bits.h"
 
 #include <string.h>
 

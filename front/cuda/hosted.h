@@ -4,7 +4,7 @@
 
 #include "front/options.h"
 #include "front/reply.h"
-#include "sim/run.h"
+#include "sim/run/run.h"
 
 #define FLAGS_VARIABLE "GPUSIM_FLAGS"
 #define SOURCE_VARIABLE "GPUSIM_SOURCE"   // the program's main file, for the report's title

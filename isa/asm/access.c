@@ -1,12 +1,8 @@
 // Whether a load, store or atomic suits the array that it names.
 #include "isa/asm/kernel.h"
 
-Space array_space(const Array *array) {
-    return array->role == ARRAY_CONST ? SPACE_CONST : SPACE_GLOBAL;
-}
-
 static bool types_agree(Type accessed, Type element) {
-    bool same_family = (type_kind(accessed) == KIND_FLOAT) == (type_kind(element) == KIND_FLOAT);
+    bool same_family = type_is_float(accessed) == type_is_float(element);
     return type_bytes(accessed) == type_bytes(element) &&
            (same_family || type_kind(accessed) == KIND_BITS);
 }

@@ -107,7 +107,7 @@ static bool parse_list_value(Assembler *as, const Array *array, GArray *values) 
     if (type_from_doubles(array->type, &number.value, 1, &element) != 1)
         return asm_error(as, place, "'%s' holds %s, and %.15g is not a whole number in its range",
                          array->name, type_name(array->type), number.value);
-    if (number.form == NUMBER_INTEGER && type_kind(array->type) != KIND_FLOAT &&
+    if (number.form == NUMBER_INTEGER && !type_is_float(array->type) &&
         (uint64_t)ABS(number.value) != number.bits)
         return asm_error(as, place, "data is read in double precision, which would round this");
     g_array_append_val(values, number.value);

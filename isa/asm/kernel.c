@@ -137,7 +137,7 @@ bool asm_kernel_array(Assembler *as, SymbolKind kind) {
         return false;
     bool is_shared = kind == SYMBOL_SHARED;
     uint64_t *used = is_shared ? &as->kernel->kernel.shared_bytes : &as->kernel->kernel.local_bytes;
-    uint64_t offset = (*used + ARRAY_ALIGNMENT - 1) / ARRAY_ALIGNMENT * ARRAY_ALIGNMENT;
+    uint64_t offset = round_up(*used, ARRAY_ALIGNMENT);
     Array shape = {0};
     bool has_shape = asm_shape(as, &shape);
     uint64_t columns = shape.rank > 1 ? shape.size[shape.rank - 1] : 0;
@@ -255,9 +255,7 @@ bool kernel_settle_moves(Assembler *as, KernelDraft *draft, const Argument *argu
 }
 
 static bool falls_through(const Instruction *last) {
-    bool leaves = last->opcode == OP_EXIT || last->opcode == OP_BRA || last->opcode == OP_RET ||
-                  last->opcode == OP_TRAP;
-    return !leaves || last->guard.kind != OPERAND_NONE;
+    return !opcode_leaves(last->opcode) || instruction_is_guarded(last);
 }
 
 static void append_exit_if_needed(KernelDraft *draft) {

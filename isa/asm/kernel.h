@@ -45,7 +45,6 @@ bool kernel_check_access(Assembler *as, const Instruction *instruction, Place pl
 
 // Why the access cannot go to this array, or NULL. Free it with g_free.
 char *access_problem(const Access *access, const char *name, Type element, Space space);
-Space array_space(const Array *array);
 
 // `arguments` are the first launch's, or NULL if there is none.
 bool kernel_settle_moves(Assembler *as, KernelDraft *draft, const Argument *arguments);

@@ -238,7 +238,7 @@ static bool check_compare(Words *words, const Instruction *instruction) {
 
 static bool check_modifiers(Words *words, const Instruction *instruction) {
     Type type = instruction->type, from = instruction->from_type;
-    bool to_float = type_kind(type) == KIND_FLOAT, from_float = type_kind(from) == KIND_FLOAT;
+    bool to_float = type_is_float(type), from_float = type_is_float(from);
     if (*word_of(words, MOD_INTEGRAL) && !allow_if(words, MOD_ROUND, false, "is a second rounding"))
         return false;
     return check_compare(words, instruction) &&
@@ -274,8 +274,8 @@ bool asm_mnemonic(Assembler *as, const Token *token, Instruction *instruction) {
     }
     if (!complete_types(&words, instruction) || !check_modifiers(&words, instruction))
         return false;
-    if (type_kind(instruction->from_type) == KIND_FLOAT &&
-        type_kind(instruction->type) != KIND_FLOAT && !instruction->integral) {
+    if (type_is_float(instruction->from_type) && !type_is_float(instruction->type) &&
+        !instruction->integral) {
         instruction->integral = true;
         instruction->rounding = ROUND_ZERO;
     }

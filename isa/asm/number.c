@@ -1,4 +1,5 @@
 #include "isa/asm/number.h"
+#include "isa/bits.h"
 
 #include <errno.h>
 #include <glib.h>
@@ -23,14 +24,7 @@ static bool read_float_bits(const char *digits, NumberForm form, Number *number)
         !read_integer(digits, 16, number))
         return false;
     number->form = form;
-    if (form == NUMBER_F64_BITS) {
-        memcpy(&number->value, &number->bits, sizeof number->value);
-        return true;
-    }
-    uint32_t bits = (uint32_t)number->bits;
-    float single;
-    memcpy(&single, &bits, sizeof single);
-    number->value = single;
+    number->value = form == NUMBER_F64_BITS ? as_f64(number->bits) : as_f32((uint32_t)number->bits);
     return true;
 }
 
@@ -69,13 +63,11 @@ static char *to_float(Number number, Type type, uint64_t *bits) {
     // Hosts disagree on the sign of a computed NaN.
     double value = isnan(number.value) ? (double)NAN : number.value;
     if (type == TYPE_F64) {
-        memcpy(bits, &value, sizeof value);
+        *bits = f64_bits(value);
         return NULL;
     }
     float single = (float)value;
-    uint32_t single_bits;
-    memcpy(&single_bits, &single, sizeof single);
-    *bits = single_bits;
+    *bits = f32_bits(single);
     return isinf(single) && !isinf(value) ? does_not_fit(number, type) : NULL;
 }
 

@@ -134,7 +134,7 @@ static bool parse_special(Assembler *as, Type type, Operand *operand) {
     if (type == TYPE_PRED)
         return asm_error(as, place, "%%%s is a number, not a predicate; compare it with setp",
                          name.text);
-    if (type_bytes(type) != 4 || type_kind(type) == KIND_FLOAT)
+    if (type_bytes(type) != 4 || type_is_float(type))
         return asm_error(as, place,
                          "%%%s is a 32-bit integer, not %s; convert it first, as in "
                          "'cvt.%s.u32 r0, %%%s'",

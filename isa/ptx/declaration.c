@@ -32,25 +32,15 @@ const PtxType *ptx_find_type(Text name) {
 }
 
 uint64_t ptx_literal_bits(Lexeme number, Type type) {
-    union {
-        uint32_t bits;
-        float value;
-    } single = {(uint32_t)number.bits};
-    union {
-        uint64_t bits;
-        double value;
-    } wide = {number.bits};
     if (type == TYPE_PRED)
         return number.bits != 0;
-    if (number.kind == LEXEME_INTEGER && type_kind(type) == KIND_FLOAT) {
-        wide.value = (double)(int64_t)number.bits;
-        number.kind = LEXEME_F64;
-    }
+    if (number.kind == LEXEME_INTEGER && type_is_float(type))
+        number = (Lexeme){.kind = LEXEME_F64, .bits = f64_bits((double)(int64_t)number.bits)};
     if (number.kind == LEXEME_F32 && type == TYPE_F64)
-        wide.value = single.value;
+        return f64_bits(as_f32((uint32_t)number.bits));
     if (number.kind == LEXEME_F64 && type == TYPE_F32)
-        single.value = (float)wide.value;
-    return type_bytes(type) == 8 ? wide.bits : single.bits;
+        return f32_bits((float)as_f64(number.bits));
+    return type_bytes(type) == 8 ? number.bits : (uint32_t)number.bits;
 }
 
 static Storage read_storage(Scanner *scanner) {

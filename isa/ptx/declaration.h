@@ -1,6 +1,7 @@
 // PTX's types, and its declarations of registers, parameters and variables.
 #pragma once
 
+#include "isa/bits.h"
 #include "isa/ptx/scanner.h"
 #include "isa/type.h"
 
@@ -50,5 +51,5 @@ void ptx_read_declarator(Scanner *scanner, Declaration *declaration);
 GArray *ptx_read_parameter_list(Scanner *scanner);
 
 static inline uint64_t ptx_align(uint64_t offset, uint64_t alignment) {
-    return (offset + alignment - 1) / alignment * alignment;
+    return round_up(offset, alignment);
 }

@@ -192,7 +192,7 @@ static void describe_entry(Definition *function, int unit) {
     PtxField *fields = g_new(PtxField, function->parameters->len + 1);
     for (unsigned i = 0; i < function->parameters->len; i++) {
         const Declaration *parameter = &g_array_index(function->parameters, Declaration, i);
-        fields[i] = (PtxField){(unsigned)ptx_align(entry->parameter_bytes, parameter->alignment),
+        fields[i] = (PtxField){(unsigned)round_up(entry->parameter_bytes, parameter->alignment),
                                (unsigned)parameter->bytes};
         entry->parameter_bytes = fields[i].offset + fields[i].bytes;
     }

@@ -38,7 +38,7 @@ Operand routine_value(Routine *routine, unsigned words) {
 }
 
 uint64_t routine_reserve_frame(Routine *routine, uint64_t bytes, unsigned alignment) {
-    uint64_t offset = ptx_align(routine->frame_bytes, alignment);
+    uint64_t offset = round_up(routine->frame_bytes, alignment);
     routine->frame_bytes = offset + bytes;
     routine->frame_alignment = MAX(routine->frame_alignment, alignment);
     return offset;
@@ -113,8 +113,7 @@ bool step_is_arithmetic(const Step *step) {
 }
 
 bool step_leaves(const Step *step) {
-    Opcode opcode = step->code.opcode;
-    return opcode == OP_BRA || opcode == OP_EXIT || opcode == OP_RET || opcode == OP_TRAP;
+    return opcode_leaves(step->code.opcode);
 }
 
 static Touch *add_touch(Touch *touch, Operand *operand, unsigned words, Type type, bool writes) {

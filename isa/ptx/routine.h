@@ -111,7 +111,7 @@ Step step_label(uint32_t label);
 void step_remove(Step *step);
 
 static inline bool step_is_guarded(const Step *step) {
-    return step->code.guard.kind != OPERAND_NONE;
+    return instruction_is_guarded(&step->code);
 }
 
 // Whether it only computes, from its operands alone.
@@ -136,13 +136,3 @@ unsigned step_touches(Step *step, Touch touches[MAX_TOUCHES]);
 
 #define FOR_EACH_CELL(cell, cells)                                                                 \
     for (uint32_t(cell) = (cells).first; (cell) < (cells).first + (cells).count; (cell)++)
-
-// The passes, in the order that translate.c runs them.
-void routine_simplify_branches(Routine *routine);
-void routine_survey_pointers(Routine *routine, Symbols *symbols); // of all, before any is aimed
-void routine_aim_accesses(Routine *routine, Symbols *symbols);
-void routine_fold(Routine *routine);
-void routine_remove_unused(Routine *routine);
-void routine_schedule(Routine *routine);
-void routine_allocate(Routine *routine, bool has_stack, Symbols *symbols);
-void routine_predicate(Routine *routine);

@@ -1,4 +1,5 @@
 #include "isa/ptx/scanner.h"
+#include "isa/bits.h"
 
 static const char *skip_comment(const char *at) {
     if (at[0] == '/' && at[1] == '/')
@@ -38,9 +39,8 @@ static const char *read_number(const char *at, Lexeme *token) {
         token->kind = prefix == 'f' ? LEXEME_F32 : LEXEME_F64;
         token->bits = g_ascii_strtoull(at + 2, &end, 16);
     } else if (after_digits == '.' || g_ascii_tolower(after_digits) == 'e') {
-        double value = g_ascii_strtod(at, &end);
         token->kind = LEXEME_F64;
-        memcpy(&token->bits, &value, sizeof value);
+        token->bits = f64_bits(g_ascii_strtod(at, &end));
     } else {
         token->kind = LEXEME_INTEGER;
         token->bits =
@@ -182,8 +182,7 @@ static unsigned hash_text(const void *key) {
 }
 
 static int texts_equal(const void *first, const void *second) {
-    const Text *a = first, *b = second;
-    return a->length == b->length && memcmp(a->start, b->start, a->length) == 0;
+    return text_equal(*(const Text *)first, *(const Text *)second);
 }
 
 GHashTable *text_table_new(GDestroyNotify free_value) {

@@ -78,6 +78,10 @@ static inline bool text_is(Text text, const char *string) {
     return strncmp(text.start, string, text.length) == 0 && !string[text.length];
 }
 
+static inline bool text_equal(Text a, Text b) {
+    return a.length == b.length && memcmp(a.start, b.start, a.length) == 0;
+}
+
 static inline bool text_starts(Text text, const char *prefix) {
     return text.length >= strlen(prefix) && strncmp(text.start, prefix, strlen(prefix)) == 0;
 }

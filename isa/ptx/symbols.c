@@ -88,12 +88,12 @@ uint64_t symbols_place_shared(Symbols *symbols, const char *body, unsigned dynam
     for (unsigned i = 0; i < symbols->placings->len; i++) {
         Placing placing = g_array_index(symbols->placings, Placing, i);
         Symbol *variable = symbols_at(symbols, placing.symbol);
-        offset = ptx_align(offset, placing.alignment);
+        offset = round_up(offset, placing.alignment);
         variable->index = (unsigned)offset;
         offset += variable->elements;
     }
     if (symbols->dynamic) {
-        offset = ptx_align(offset, MAX(symbols->dynamic_alignment, MAX_ACCESS_BYTES));
+        offset = round_up(offset, MAX(symbols->dynamic_alignment, MAX_ACCESS_BYTES));
         symbols_at(symbols, symbols->dynamic)->index = (unsigned)offset;
         symbols_at(symbols, symbols->dynamic)->elements = dynamic_bytes;
     }
@@ -138,5 +138,5 @@ void symbols_learn_type(Symbols *symbols, int symbol, Type type) {
 }
 
 uint32_t launch_value_offset(const Symbol *parameters, LaunchValue value) {
-    return (uint32_t)(ptx_align(parameters->elements, 8) + 8 * (uint64_t)value);
+    return (uint32_t)(round_up(parameters->elements, 8) + 8 * (uint64_t)value);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/analysis/wording.h"
-#include "sim/run.h"
+#include "sim/run/run.h"
 
 // CODE_COUNT if some launches ran from SASS and others from PTX.
 Code code_of_run(const Run *run);

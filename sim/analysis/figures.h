@@ -1,7 +1,7 @@
 // What follows from the counters. The report and the JSON both take their figures from here.
 #pragma once
 
-#include "sim/run.h"
+#include "sim/run/run.h"
 
 enum { CACHE_LEVELS = 3 };
 

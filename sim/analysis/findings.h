@@ -1,7 +1,7 @@
 // What cost a run the most, in a few sentences. Findings come from the counters and the code alone.
 #pragma once
 
-#include "sim/run.h"
+#include "sim/run/run.h"
 
 enum { MAX_FINDINGS = 3 };
 

@@ -1,7 +1,7 @@
 // How a run ended, and how two runs compare.
 #pragma once
 
-#include "sim/check/claims.h"
+#include "sim/claims/claims.h"
 
 typedef struct {
     Run *run;

@@ -1,7 +1,7 @@
 // A run's counters, gathered by line of the source.
 #pragma once
 
-#include "sim/run.h"
+#include "sim/run/run.h"
 
 // A .repeat makes many instructions of one line.
 typedef struct {

@@ -57,7 +57,7 @@ static void put_counters(json_t *object, const Run *run, const Counters *counter
     for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
         if (counter_info(counter)->arch & arch)
             put(object, counter_info(counter)->name,
-                count_or_null(timed || counted_without_timing(counter), counters->count[counter]));
+                count_or_null(timed || !counter_needs_timing(counter), counters->count[counter]));
     json_t *stalls = json_object();
     for (Stall stall = 0; stall < STALL_COUNT; stall++)
         if (stall_info(stall)->arch & arch)
@@ -132,8 +132,9 @@ static GBytes *launch_identity(const Run *run, unsigned index) {
         Dim3 grid, block;
         uint32_t line, estimated;
         uint64_t kernel;
-    } identity = {result->counters, launch->grid,      launch->block,
-                  launch->line,     result->estimated, launch->kernel};
+        double total_seconds;
+    } identity = {result->counters,  launch->grid,   launch->block,        launch->line,
+                  result->estimated, launch->kernel, result->total_seconds};
     return g_bytes_new(&identity, sizeof identity);
 }
 

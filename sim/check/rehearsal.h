@@ -6,8 +6,8 @@
 #include "sim/check/order.h"
 #include "sim/check/undo.h"
 #include "sim/exec/lane_memory.h"
-#include "sim/exec/turns.h"
-#include "sim/pass.h"
+#include "sim/model/pass.h"
+#include "sim/model/turns.h"
 
 typedef enum {
     SITE_ARITHMETIC,

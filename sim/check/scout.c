@@ -2,8 +2,8 @@
 
 #include "isa/ptx/module.h"
 #include "sim/check/rehearsal.h"
-#include "sim/estimate.h"
 #include "sim/exec/sharing.h"
+#include "sim/model/estimate.h"
 
 struct Scout {
     Checker *checker; // which checks nothing, but can undo a launch

@@ -2,7 +2,7 @@
 // shared or local memory. Nothing is allocated until it is needed.
 #pragma once
 
-#include "sim/bits.h"
+#include "isa/bits.h"
 
 #include <glib.h>
 #include <stdbool.h>

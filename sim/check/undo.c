@@ -1,6 +1,6 @@
 #include "sim/check/undo.h"
 
-#include "sim/sparse.h"
+#include "sim/host/sparse.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "sim/cpu/hierarchy.h"
-#include "sim/exec/turns.h"
+#include "sim/model/turns.h"
 
 typedef struct {
     const Machine *machine;

@@ -1,6 +1,6 @@
 #include "sim/cpu/hierarchy.h"
 
-#include "sim/bits.h"
+#include "isa/bits.h"
 
 void cpu_cache_init(Cache *cache, const Machine *machine, const CacheSpec *spec) {
     *cache = (Cache){0};

@@ -14,15 +14,14 @@ bool data_refuse(const DataRequest *request, int line, const char *format, ...) 
 
 bool data_refuse_element(const DataRequest *request, const Data *data, uint64_t index,
                          double value) {
-    Array shaped = {.name = request->array->name, .rank = data->rank, .elements = 1};
+    Array shaped = {.name = request->array->name,
+                    .type = request->array->type,
+                    .rank = data->rank,
+                    .elements = 1};
     for (unsigned d = 0; d < data->rank; d++)
         shaped.elements *= shaped.size[d] = data->size[d];
-    g_autoptr(GString) misfit = g_string_new(NULL);
-    array_format_element(&shaped, index, misfit);
-    g_string_append(misfit, " would be ");
-    number_format(value, TYPE_F64, misfit);
-    return data_refuse(request, 0, "%s, which does not fit %s", misfit->str,
-                       type_name(request->array->type));
+    g_autofree char *misfit = array_misfit_text(&shaped, index, value);
+    return data_refuse(request, 0, "%s", misfit);
 }
 
 void data_note(const DataRequest *request, const char *format, ...) {

@@ -2,7 +2,7 @@
 // asked only when the result lies too near the middle of two floats to be sure.
 #include "sim/data/element.h"
 
-#include "sim/exec/lanes/scalar.h"
+#include "isa/expr.h"
 
 #include <float.h>
 #include <math.h>
@@ -139,7 +139,7 @@ ElementStatus element_parse(const char *text, Type type, void *element) {
     text += *text == '-' || *text == '+';
     double value;
     if (parse_decimal(text, &number)) {
-        if (type_kind(type) != KIND_FLOAT)
+        if (!type_is_float(type))
             return store_whole(&number, type, element) ? ELEMENT_OK : ELEMENT_DOES_NOT_FIT;
         value = decimal_magnitude(&number, type);
         if (isinf(value))

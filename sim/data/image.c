@@ -9,7 +9,7 @@
 enum { WHITE = 255 };
 
 static double levels_per_unit(Type type) {
-    return type_kind(type) == KIND_FLOAT ? WHITE : 1;
+    return type_is_float(type) ? WHITE : 1;
 }
 
 static bool is_channel_count(uint64_t channels) {

@@ -2,6 +2,7 @@
 // of descr, fortran_order and shape), and then the elements.
 #include "sim/data/element.h"
 #include "sim/data/formats.h"
+#include "sim/exec/half.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -52,21 +53,9 @@ static bool parse_header(const DataRequest *request, const char *header, Layout 
 }
 
 static double float_from_bits(uint64_t bits, unsigned bytes) {
-    union {
-        uint64_t bits;
-        double value;
-    } wide = {bits};
-    union {
-        uint32_t bits;
-        float value;
-    } single = {(uint32_t)bits};
-    if (bytes > 2)
-        return bytes == 8 ? wide.value : single.value;
-    int exponent = (int)(bits >> 10 & 31), fraction = (int)(bits & 1023);
-    double size = exponent == 31 ? (fraction ? NAN : INFINITY)
-                  : exponent     ? ldexp(1024 + fraction, exponent - 25)
-                                 : ldexp(fraction, -24);
-    return bits >> 15 ? -size : size;
+    if (bytes == 2)
+        return half_value(HALF_IEEE, (uint32_t)bits);
+    return bytes == 8 ? as_f64(bits) : as_f32((uint32_t)bits);
 }
 
 // `value` is for a message.

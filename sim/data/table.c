@@ -323,7 +323,7 @@ bool table_read(const DataRequest *request, const char *text, size_t length, Dat
 
 // Whether the table begins 0, 1, ... and goes on with a fraction, which table_read() would doubt.
 static bool starts_like_headings(const Array *array, const char *elements, uint64_t columns) {
-    if (columns < 2 || columns == array->elements || type_kind(array->type) != KIND_FLOAT)
+    if (columns < 2 || columns == array->elements || !type_is_float(array->type))
         return false;
     double value = 0;
     for (uint64_t i = 0; i <= columns; i++) {

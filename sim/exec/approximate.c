@@ -1,4 +1,5 @@
 #include "sim/exec/approximate.h"
+#include "isa/bits.h"
 
 #include <glib.h>
 #include <math.h>
@@ -18,9 +19,7 @@ static double small_expm1(double x) {
 // For |x| up to 1000.
 static double power_of_two(double x) {
     int64_t whole = (int64_t)(x + (x < 0 ? -0.5 : 0.5));
-    uint64_t bits = (uint64_t)(whole + 1023) << 52;
-    double scale;
-    memcpy(&scale, &bits, sizeof scale);
+    double scale = as_f64((uint64_t)(whole + 1023) << 52);
     return (1 + small_expm1((x - (double)whole) * G_LN2)) * scale;
 }
 

@@ -3,9 +3,9 @@
 // is one thread or one SIMD vector of them; a "team" is the threads that a warp operation spans.
 #pragma once
 
-#include "sim/bits.h"
+#include "isa/bits.h"
 #include "sim/exec/plan.h"
-#include "sim/host_memory.h"
+#include "sim/host/host_memory.h"
 
 enum { MAX_JOINS = 16 };
 

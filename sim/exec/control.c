@@ -57,7 +57,7 @@ static void jump(Executor *x, const Op *op, uint32_t mask, uint32_t target) {
 
 static void branch(Executor *x, const Op *op, uint32_t mask) {
     Warp *warp = x->warp;
-    uint32_t target = (uint32_t)op->instruction->src[0].bits;
+    uint32_t target = instruction_target(op->instruction);
     bool backwards = target < warp->pc;
     jump(x, op, mask, target);
     if (!backwards)
@@ -96,11 +96,11 @@ static void jump_to_address(Executor *x, const Op *op, uint32_t mask) {
 
 static void expect_join(Executor *x, const Op *op, uint32_t mask) {
     (void)mask;
-    warp_expect_join(x->warp, (uint32_t)op->instruction->src[0].bits);
+    warp_expect_join(x->warp, instruction_target(op->instruction));
 }
 
 static void leave_join(Executor *x, const Op *op, uint32_t mask) {
-    warp_leave_joins(x->warp, (uint32_t)op->instruction->src[0].bits, mask);
+    warp_leave_joins(x->warp, instruction_target(op->instruction), mask);
 }
 
 static void test_divergence(Executor *x, const Op *op, uint32_t mask) {
@@ -196,7 +196,7 @@ static void call(Executor *x, const Op *op, uint32_t mask) {
     // The callee may part the lanes and return them one group at a time.
     if (x->plan->lanes > 1)
         warp_expect_join(x->warp, op->instruction->join);
-    jump(x, op, mask, (uint32_t)op->instruction->src[0].bits);
+    jump(x, op, mask, instruction_target(op->instruction));
 }
 
 static void return_from_call(Executor *x, const Op *op, uint32_t mask) {

@@ -9,6 +9,11 @@ Fault *executor_fault(Executor *x, const Op *op, FaultKind kind, unsigned lane) 
     return &x->fault;
 }
 
+void executor_diagnose_fault(const void *executor, Diagnostics *out) {
+    const Executor *x = executor;
+    fault_diagnose(x->plan, &x->fault, out);
+}
+
 uint64_t operand_value(const Plan *plan, const Warp *warp, const Op *op, const OperandSlot *slot,
                        unsigned lane) {
     bool result = slot->role == ROLE_RESULT;

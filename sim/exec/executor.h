@@ -78,8 +78,17 @@ static inline const uint32_t *executor_row(const Executor *x, Row row) {
     return x->banks[row.bank] + row.offset;
 }
 
+// One lane of a row, and if it is `wide`, of the next as the upper half.
+static inline uint64_t executor_value(const Executor *x, Row row, bool wide, size_t lane) {
+    const uint32_t *words = executor_row(x, row) + lane;
+    return words[0] | (wide ? (uint64_t)words[x->plan->width] << 32 : 0);
+}
+
 // Records a fault in one lane of the selected warp, for the caller to add details to.
 Fault *executor_fault(Executor *x, const Op *op, FaultKind kind, unsigned lane);
+
+// Describes that fault, as remarks.h asks.
+RemarkDescriber executor_diagnose_fault;
 
 // An operand's bits in one lane, or 0 or 1 for a predicate. Slots are as instruction_slots() gives.
 uint64_t operand_value(const Plan *plan, const Warp *warp, const Op *op, const OperandSlot *slot,
@@ -96,6 +105,7 @@ HOT_INLINE void executor_glance(const Executor *x, const Warp *warp, Issue *issu
     issue->executor = x;
 }
 
+// For executor_step(): the selected warp has come to where diverged lanes may meet.
 void executor_reach_join(Executor *x);
 
 // Executes `op`, which is at the selected warp's pc. Returns the lanes that its guard let through.

@@ -20,7 +20,7 @@ static void describe_block(const Plan *plan, const Block *block, GString *out) {
     g_string_append(out, "block ");
     describe_place(plan->launch->grid, block->index, out);
     if (plan->program->launch_count > 1)
-        g_string_append_printf(out, " in launch %td", plan->launch - plan->program->launches + 1);
+        g_string_append_printf(out, " in launch %u", plan_launch_index(plan) + 1);
 }
 
 void describe_thread(const Plan *plan, const Block *block, uint32_t thread, GString *out) {

@@ -1,6 +1,6 @@
 #include "sim/exec/half.h"
 
-#include "sim/exec/lanes/scalar.h"
+#include "sim/exec/scalar.h"
 
 enum { SIGN = 0x8000, F64_FRACTION_BITS = 52, F64_BIAS = 1023 };
 

@@ -1,8 +1,8 @@
 #include "sim/exec/lane_memory.h"
 
 #include "sim/exec/half.h"
-#include "sim/exec/lanes/scalar.h"
 #include "sim/exec/overrun.h"
+#include "sim/exec/scalar.h"
 
 void lane_unpack(const Op *op, const uint8_t *bytes, uint32_t *result, size_t width) {
     size_t size = MIN(op->element_bytes, 4);
@@ -74,13 +74,9 @@ uint64_t atomic_result(const Instruction *instruction, Space space, const uint8_
     }
 }
 
-static uint64_t source_value(const Executor *x, Row row, bool wide, size_t lane) {
-    const uint32_t *words = executor_row(x, row) + lane;
-    return words[0] | (wide ? (uint64_t)words[x->plan->width] << 32 : 0);
-}
-
 Target lane_target(const Executor *x, const Op *op, size_t lane) {
-    uint64_t base = source_value(x, op->src[0], !op->region, lane) + (uint64_t)(int64_t)op->offset;
+    uint64_t base =
+        executor_value(x, op->src[0], !op->region, lane) + (uint64_t)(int64_t)op->offset;
     if (op->region && op->instruction->by_offset)
         return (Target){op->region, (int32_t)base - (int64_t)op->region->physical};
     if (op->region)
@@ -127,8 +123,8 @@ static void access_lane(Executor *x, const Op *op, Target target, size_t lane) {
         return;
     }
     if (instruction->opcode != OP_LD) {
-        work.b = source_value(x, op->src[1], size == 8, lane);
-        work.c = source_value(x, op->src[2], size == 8, lane);
+        work.b = executor_value(x, op->src[1], size == 8, lane);
+        work.c = executor_value(x, op->src[2], size == 8, lane);
     }
     if (buffer && (instruction->opcode != OP_LD || instruction->is_volatile ||
                    !store_buffer_read(buffer, region, address, bytes, size))) {

@@ -2,8 +2,8 @@
 
 #include "isa/influence.h"
 #include "sim/exec/sharing.h"
-#include "sim/host_memory.h"
-#include "sim/sparse.h"
+#include "sim/host/host_memory.h"
+#include "sim/host/sparse.h"
 
 enum {
     ALLOCATION_ALIGNMENT = 256, // as cudaMalloc promises
@@ -23,7 +23,7 @@ uint64_t region_span(const Region *region) {
 }
 
 Region region_of_array(const Array *array, void *data, uint64_t *next_physical) {
-    Region region = {.space = array->role == ARRAY_CONST ? SPACE_CONST : SPACE_GLOBAL,
+    Region region = {.space = array_space(array),
                      .data = data,
                      .bytes = array_bytes(array),
                      .address = array->address,

@@ -46,11 +46,6 @@ static FaultKind fault_on_card(const Plan *plan, const Op *op, Target target) {
     return target_is_aligned(op, target) ? FAULT_NONE : FAULT_MISALIGNED;
 }
 
-static void describe(const void *executor, Diagnostics *out) {
-    const Executor *x = executor;
-    fault_diagnose(x->plan, &x->fault, out);
-}
-
 bool survive_overrun(Executor *x, const Op *op, FaultKind kind, Target target, unsigned lane) {
     const Plan *plan = x->plan;
     // A .s file is held to its arrays' bounds even when it is compiled.
@@ -70,7 +65,8 @@ bool survive_overrun(Executor *x, const Op *op, FaultKind kind, Target target, u
         (uint64_t)instruction->line << 32 | (uint64_t)instruction->opcode << 24 | target.region->id;
     if (!x->watcher) // whose steps are only a trial
         remarks_add_overrun(plan->memory->remarks, site,
-                            x->block->index * plan->threads + fault->thread, describe, x);
+                            x->block->index * plan->threads + fault->thread,
+                            executor_diagnose_fault, x);
     if (x->events & EVENT_OVERRUN)
         x->fault = earlier;
     x->events |= EVENT_OVERRUN;

@@ -2,7 +2,7 @@
 
 #include "isa/location.h"
 #include "sim/exec/control.h"
-#include "sim/exec/lanes/lanes.h"
+#include "sim/exec/vectors.h"
 
 #include <string.h>
 
@@ -13,35 +13,6 @@ typedef struct {
     GHashTable *literal_offsets;
     uint32_t special_row[SPECIAL_COUNT];
 } Decoder;
-
-bool host_has_vectors(HostVectors vectors) {
-#if defined __x86_64__ && !defined BASELINE_VECTORS
-    bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-                __builtin_cpu_supports("bmi2");
-    if (vectors == VECTORS_AVX2)
-        return avx2;
-    if (vectors == VECTORS_AVX512)
-        return avx2 && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
-               __builtin_cpu_supports("avx512bw");
-#endif
-    return vectors == VECTORS_BEST || vectors == VECTORS_BASELINE;
-}
-
-static LaneHandlerFinder *handlers_for(HostVectors vectors) {
-#if defined __x86_64__ && !defined BASELINE_VECTORS
-    if ((vectors == VECTORS_BEST || vectors == VECTORS_AVX512) && host_has_vectors(VECTORS_AVX512))
-        return lane_handler_avx512;
-    if (vectors != VECTORS_BASELINE && host_has_vectors(VECTORS_AVX2))
-        return lane_handler_avx2;
-#endif
-    (void)vectors;
-    return lane_handler_baseline;
-}
-
-Dim3 dim3_place(Dim3 size, uint64_t index) {
-    uint64_t row = index / size.x;
-    return (Dim3){(uint32_t)(index % size.x), (uint32_t)(row % size.y), (uint32_t)(row / size.y)};
-}
 
 static uint32_t component(Dim3 value, unsigned axis) {
     return (uint32_t[]){value.x, value.y, value.z}[axis];
@@ -184,7 +155,7 @@ static void redirect_changed_sources(Op *op, uint32_t width) {
     const Instruction *instruction = op->instruction;
     for (const OperandSlot *slot = op->slots; slot < op->slots + op->slot_count; slot++) {
         // With .ftz, even an f64 source is read again after the result may have replaced it.
-        bool flushed = instruction->flush_to_zero && type_kind(slot->type) == KIND_FLOAT;
+        bool flushed = instruction->flush_to_zero && type_is_float(slot->type);
         if (slot->role != ROLE_RESULT &&
             (flushed || changes_source(&instruction->src[slot->index])))
             op->src[slot->index] = (Row){BANK_SCRATCH, slot->index * SCRATCH_ROWS * width};
@@ -355,7 +326,7 @@ Plan *plan_new(const Memory *memory, const Launch *launch, unsigned lanes, unsig
     };
     Decoder decoder = {
         .plan = plan,
-        .find_handler = handlers_for(vectors),
+        .find_handler = lane_handlers_for(vectors),
         .literals = g_array_new(false, false, sizeof(uint32_t)),
         .literal_offsets = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
     };

@@ -4,7 +4,8 @@
 
 #include "isa/flow.h"
 #include "sim/exec/memory.h"
-#include "sim/run.h"
+#include "sim/options.h"
+#include "sim/result.h"
 
 enum {
     MAX_LANES = 32,
@@ -113,8 +114,7 @@ const Region *plan_find_region(const Plan *plan, uint64_t address);
 // Where a warp's scoreboard keeps a register or predicate, numbered as in Uses.
 uint16_t scoreboard_entry(const Kernel *kernel, unsigned location);
 
-// The place of a row-major index in a grid or block.
-Dim3 dim3_place(Dim3 size, uint64_t index);
-
-// Whether this host can run those vector instructions.
-bool host_has_vectors(HostVectors vectors);
+// Its launch's place among the program's, from 0.
+static inline unsigned plan_launch_index(const Plan *plan) {
+    return (unsigned)(plan->launch - plan->program->launches);
+}

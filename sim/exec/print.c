@@ -1,7 +1,7 @@
 #include "sim/exec/print.h"
 
 #include "sim/exec/lane_memory.h"
-#include "sim/exec/lanes/scalar.h"
+#include "sim/exec/scalar.h"
 
 enum { LONGEST_STRING = 1 << 20, WIDEST_FIELD = 1 << 12 };
 
@@ -104,17 +104,12 @@ static const char *append_conversion(const char *start, Values *values, GString 
     return at + (*at != '\0');
 }
 
-static uint64_t address_operand(const Executor *x, const Op *op, unsigned index, size_t lane) {
-    const uint32_t *words = executor_row(x, op->src[index]) + lane;
-    return words[0] | (uint64_t)words[x->plan->width] << 32;
-}
-
 void print_formatted(Executor *x, const Op *op, uint32_t mask) {
     g_autoptr(GString) text = g_string_new(NULL);
     FOR_EACH_BIT (lane, mask) {
         Thread thread = {x->plan, x->block, x->warp->first_thread + lane, x->stores};
-        uint64_t address = address_operand(x, op, 0, lane);
-        Values values = {&thread, address_operand(x, op, 1, lane), 0};
+        uint64_t address = executor_value(x, op->src[0], true, lane);
+        Values values = {&thread, executor_value(x, op->src[1], true, lane), 0};
         g_autofree char *format = peek_string(&thread, address);
         for (const char *at = format; address && *at;)
             if (*at == '%')
@@ -127,15 +122,10 @@ void print_formatted(Executor *x, const Op *op, uint32_t mask) {
         remarks_print(x->plan->memory->remarks, x->block->index, text);
 }
 
-static void diagnose_assertion(const void *executor, Diagnostics *out) {
-    const Executor *x = executor;
-    fault_diagnose(x->plan, &x->fault, out);
-}
-
 void fail_assertion(Executor *x, const Op *op, uint32_t mask) {
     unsigned lane = lowest_bit(mask);
     Fault *fault = executor_fault(x, op, FAULT_ASSERT, lane);
-    fault->value = (int64_t)address_operand(x, op, 0, lane);
+    fault->value = (int64_t)executor_value(x, op->src[0], true, lane);
     const Plan *plan = x->plan;
     if (!plan->memory->explain_stray)
         return;
@@ -146,7 +136,7 @@ void fail_assertion(Executor *x, const Op *op, uint32_t mask) {
     if (!x->watcher)
         remarks_add_assertion(plan->memory->remarks, claim + line,
                               x->block->index * plan->threads + fault->thread, count_bits(mask),
-                              diagnose_assertion, x);
+                              executor_diagnose_fault, x);
 }
 
 void describe_assertion(const Plan *plan, const Fault *fault, GString *out) {

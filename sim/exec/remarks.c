@@ -58,8 +58,7 @@ bool remarks_overflowed(const Remarks *remarks) {
 }
 
 void remarks_add_assertion(Remarks *remarks, uint64_t site, uint64_t thread, unsigned threads,
-                           void (*describe)(const void *context, Diagnostics *out),
-                           const void *context) {
+                           RemarkDescriber *describe, const void *context) {
     g_mutex_lock(&remarks->lock);
     GArray *overruns = remarks->overruns;
     unsigned i = 0;
@@ -78,8 +77,7 @@ void remarks_add_assertion(Remarks *remarks, uint64_t site, uint64_t thread, uns
 }
 
 void remarks_add_overrun(Remarks *remarks, uint64_t site, uint64_t thread,
-                         void (*describe)(const void *context, Diagnostics *out),
-                         const void *context) {
+                         RemarkDescriber *describe, const void *context) {
     remarks_add_assertion(remarks, site, thread, 0, describe, context);
 }
 
@@ -96,6 +94,12 @@ static int compare_blocks(const void *first, const void *second) {
     return (a->block > b->block) - (a->block < b->block);
 }
 
+static void forget_text(Remarks *remarks) {
+    remarks->lost_text = false;
+    g_string_truncate(remarks->text, 0);
+    g_array_set_size(remarks->printings, 0);
+}
+
 // One host thread at a time runs a block, so a stable sort leaves nothing to chance.
 void remarks_take(Remarks *remarks, GString *printed, Diagnostics *overruns) {
     g_array_sort(remarks->printings, compare_blocks);
@@ -106,9 +110,12 @@ void remarks_take(Remarks *remarks, GString *printed, Diagnostics *overruns) {
     }
     for (unsigned i = 0; overruns && i < remarks->overruns->len; i++)
         g_ptr_array_add(overruns, take_description(&g_array_index(remarks->overruns, Overrun, i)));
-    remarks->lost_text = false;
-    g_string_truncate(remarks->text, 0);
-    g_array_set_size(remarks->printings, 0);
+    forget_text(remarks);
     if (overruns)
         g_array_set_size(remarks->overruns, 0);
+}
+
+void remarks_forget(Remarks *remarks) {
+    forget_text(remarks);
+    g_array_set_size(remarks->overruns, 0);
 }

@@ -1,12 +1,12 @@
 #include "sim/exec/store_buffer.h"
 
-#include "sim/bits.h"
+#include "isa/bits.h"
 #include "sim/exec/lane_memory.h"
 
 #include <string.h>
 
 static unsigned bucket_of(uint64_t chunk) {
-    return (unsigned)((chunk * UINT64_C(0x9E3779B97F4A7C15)) >> 32) % STORE_BUCKETS;
+    return (unsigned)(spread_bits(chunk) >> 32) % STORE_BUCKETS;
 }
 
 bool store_buffer_overlaps(const StoreBuffer *buffer, const uint64_t *address, uint32_t lanes) {

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "sim/exec/plan.h"
-#include "sim/log.h"
+#include "sim/host/log.h"
 
 enum { CHUNK_BYTES = 64, STORE_BUCKETS = 512 };
 

@@ -2,7 +2,7 @@
 
 #include "sim/exec/control.h"
 #include "sim/exec/divergence.h"
-#include "sim/exec/lanes/scalar.h"
+#include "sim/exec/scalar.h"
 
 // Lanes of one warp that wait at one instruction.
 typedef struct {

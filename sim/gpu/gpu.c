@@ -6,8 +6,8 @@
 // cycle and SM. Cycle counts depend on neither the threads nor, for race-free programs, the window.
 #include "sim/gpu/effects.h"
 #include "sim/gpu/occupancy.h"
-#include "sim/model.h"
-#include "sim/workers.h"
+#include "sim/host/workers.h"
+#include "sim/model/model.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "sim/gpu/memory_system.h"
 
-#include "sim/bits.h"
+#include "isa/bits.h"
 
 #define COPY (UINT64_C(1) << 43) // marks a copy's name; no address reaches it
 

@@ -1,6 +1,6 @@
 #include "sim/gpu/occupancy.h"
 
-#include "sim/bits.h"
+#include "isa/bits.h"
 
 #include <inttypes.h>
 #include <limits.h>

@@ -1,7 +1,7 @@
 // How many blocks of a launch an SM can hold at once, and what stops it holding more.
 #pragma once
 
-#include "sim/run.h"
+#include "sim/result.h"
 
 Occupancy occupancy_of(const Machine *machine, const Kernel *kernel, uint64_t block_threads);
 

@@ -3,7 +3,7 @@
 // few operations on words, however many warps there are.
 #pragma once
 
-#include "sim/bits.h"
+#include "isa/bits.h"
 #include "sim/machine.h"
 
 // A pipe is a TimingClass, with memory split by what it waits for.

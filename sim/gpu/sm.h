@@ -8,7 +8,7 @@
 #include "sim/gpu/load_store.h"
 #include "sim/gpu/pacing.h"
 #include "sim/gpu/wheel.h"
-#include "sim/model.h"
+#include "sim/model/model.h"
 
 enum { MAX_SCHEDULERS = 8, MAX_RESIDENT_BLOCKS = 64 };
 

@@ -2,7 +2,7 @@
 // in which something happens, and never polls a warp.
 #pragma once
 
-#include "sim/bits.h"
+#include "isa/bits.h"
 
 enum { WHEEL_CYCLES = 256, WHEEL_WORDS = WHEEL_CYCLES / 64 };
 

@@ -3,8 +3,8 @@
 // one; a CPU's line is a single sector. What a miss or a write then does is up to the caller.
 #pragma once
 
-#include "sim/archive.h"
-#include "sim/host_memory.h"
+#include "sim/host/archive.h"
+#include "sim/host/host_memory.h"
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -4,7 +4,7 @@
 // open only so many rows in a given time, which slows scattered access.
 #pragma once
 
-#include "sim/archive.h"
+#include "sim/host/archive.h"
 #include "sim/machine.h"
 #include "sim/mem/port.h"
 

@@ -43,21 +43,15 @@ static Execution *follow(const Derivation *derivation, Link link) {
     return history->previous.self.order == link.order ? &history->previous : NULL;
 }
 
-static int location_of(Operand operand) {
-    if (operand.kind == OPERAND_REGISTER)
-        return (int)operand.index;
-    return operand.kind == OPERAND_PREDICATE ? FIRST_PREDICATE + (int)operand.index : -1;
-}
-
 // The instruction has already run, so a source that it overwrote is taken from its writer. Any
 // other corrects its writer, since an atomic's result arrives after its issue.
 static void note_source(Derivation *derivation, Execution *execution,
                         const Instruction *instruction, unsigned index, uint64_t value) {
-    int location = location_of(instruction->src[index]);
+    int location = operand_location(&instruction->src[index]);
     Link link = location < 0 ? (Link){0} : derivation->writers[location];
     Execution *writer = follow(derivation, link);
-    bool own = writer && location == location_of(derivation->kernel->code[link.pc].dst[0]);
-    if (location >= 0 && location == location_of(instruction->dst[0]))
+    bool own = writer && location == operand_location(&derivation->kernel->code[link.pc].dst[0]);
+    if (location >= 0 && location == operand_location(&instruction->dst[0]))
         value = writer ? writer->result : 0;
     else if (own)
         writer->result = value;
@@ -92,8 +86,8 @@ static void observe(void *context, const Issue *issue) {
     const FirstWrite *write = &derivation->write;
     unsigned lane = write->thread - x->warp->first_thread;
     if (x->block->index != write->block || lane >= x->plan->lanes ||
-        x->plan->launch != &x->plan->program->launches[write->launch] ||
-        issue->cycle >= write->after_cycle || derivation->steps)
+        plan_launch_index(x->plan) != write->launch || issue->cycle >= write->after_cycle ||
+        derivation->steps)
         return;
     for (unsigned i = 0; i < x->plan->ops[issue->pc].length; i++)
         if ((i ? issue->lanes : issue->mask) >> lane & 1)

@@ -63,7 +63,7 @@ static inline IssueSite site_of(const Issue *issue, Instant at, unsigned lane, A
     const Executor *x = issue->executor;
     return (IssueSite){.at = at,
                        .block = x->block->index,
-                       .launch = (unsigned)(x->plan->launch - x->plan->program->launches),
+                       .launch = plan_launch_index(x->plan),
                        .unit = issue->unit,
                        .slot =
                            arch == ARCH_GPU ? issue->slot : x->warp->first_thread / x->plan->lanes,

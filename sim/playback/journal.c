@@ -94,7 +94,7 @@ static void note_findings(Journal *journal, const Issue *issue, Instant at) {
         uint32_t lane = site->thread - x->warp->first_thread;
         if (site->block != x->block->index ||
             site->pc - issue->pc >= x->plan->ops[issue->pc].length ||
-            x->plan->launch != &x->plan->program->launches[site->launch] || lane >= MAX_LANES ||
+            plan_launch_index(x->plan) != site->launch || lane >= MAX_LANES ||
             !(issue->lanes >> lane & 1))
             continue;
         if (site->address && !(x->events & EVENT_ACCESSED && issue->mask >> lane & 1 &&

@@ -4,7 +4,7 @@ Record record_of(const Issue *issue) {
     const Executor *x = issue->executor;
     const Op *op = &x->plan->ops[issue->pc];
     Record record = {.issue = *issue,
-                     .launch = (unsigned)(x->plan->launch - x->plan->program->launches),
+                     .launch = plan_launch_index(x->plan),
                      .block = x->block->index,
                      .first_thread = x->warp->first_thread,
                      .events = x->events};

@@ -1,7 +1,5 @@
 #include "sim/playback/survey.h"
 
-#include "sim/playback/write_map.h"
-
 #include <math.h>
 
 enum {
@@ -333,7 +331,7 @@ Run *survey_new_run(const Survey *survey) {
     Run *run =
         run_new(run_job(survey->run), run_machine(survey->run), &survey->options, diagnostics);
     if (!run)
-        g_error("out of memory");
+        g_error("out of memory"); // as a failed g_malloc would
     return run;
 }
 

@@ -4,11 +4,10 @@
 #pragma once
 
 #include "sim/analysis/outcome.h"
-#include "sim/inspect.h"
 #include "sim/playback/journal.h"
 #include "sim/playback/record.h"
-
-#include <stdatomic.h>
+#include "sim/playback/write_map.h"
+#include "sim/run/inspect.h"
 
 typedef struct Survey Survey;
 
@@ -67,22 +66,6 @@ Moment survey_moment(Survey *survey, double seconds);
 
 // The time at which the run is at that cycle; where launches meet, the end of the earlier one.
 double survey_seconds(Survey *survey, uint64_t cycle);
-
-// The first store to an element, or to a square of elements in an array too large to follow each.
-typedef struct {
-    _Atomic uint64_t after_cycle; // the cycle after its issue; 0 if there has been none yet
-    _Atomic uint64_t after_last;  // likewise, for the latest store so far
-    uint32_t block, launch, element, pc;
-    uint16_t thread, unit;
-} FirstWrite;
-
-// An array is seen as rows of its last dimension. Cell (r, c) covers the elements from row r <<
-// shift and column c << shift.
-typedef struct {
-    uint64_t rows, columns; // of cells
-    unsigned shift;
-    FirstWrite *cells; // NULL if no kernel can write the array
-} WriteMap;
 
 const WriteMap *survey_writes(const Survey *survey, unsigned array);
 

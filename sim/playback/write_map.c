@@ -49,7 +49,7 @@ static void record_element(WriteMap *map, const Array *array, uint32_t element, 
     if (atomic_load_explicit(&cell->after_cycle, memory_order_relaxed))
         return;
     cell->block = (uint32_t)x->block->index;
-    cell->launch = (uint32_t)(x->plan->launch - x->plan->program->launches);
+    cell->launch = plan_launch_index(x->plan);
     cell->element = element;
     cell->pc = issue->pc;
     cell->thread = (uint16_t)(x->warp->first_thread + lane);

@@ -19,37 +19,41 @@ enum { FACTOR = 10, BOUND = 15 };
                 "for (int i = 0; i < n; i++) { k<<<1, 1>>>(each[i]); " after_launch " }\n"         \
                 "for (int i = 0; i < n; i++) cudaFree(each[2 * i % n + 2 * i / n]); }"
 
-// The file is `head`, `item` so many times, and `tail`. "#" is the item's number, or their count.
+// The file is `head`, `item` so many times, `closing` as often but counting down, and `tail`. "#"
+// is the item's number, or their count.
 typedef struct {
     const char *name;
     unsigned count;
-    const char *file, *arguments, *head, *item, *tail;
+    const char *file, *arguments, *head, *item, *closing, *tail;
 } Growth;
 
 static const Growth cases[] = {
-    {"instructions", 9000, "a.s", "a.s", KERNEL, "add.s32 r0, r0, #\n", "exit\n"},
+    {"instructions", 9000, "a.s", "a.s", KERNEL, "add.s32 r0, r0, #\n", "", "exit\n"},
     {"labels", 4000, "a.s", "a.s", KERNEL "setp.lt.s32 p0, %threadIdx.x, 5\n",
-     "@p0 bra L#\nadd.s32 r0, r0, 1\nL#:\n", "exit\n"},
-    {"repeats", 9000, "a.s", "a.s", KERNEL ".repeat t, #\nadd.s32 r0, r0, t\n.end\n", "", "exit\n"},
+     "@p0 bra L#\nadd.s32 r0, r0, 1\nL#:\n", "", "exit\n"},
+    {"nested loops", 4000, "a.s", "a.s", KERNEL, "L#: add.s32 r0, r0, 1\n", "@p0 bra L#\n",
+     "exit\n"},
+    {"repeats", 9000, "a.s", "a.s", KERNEL ".repeat t, #\nadd.s32 r0, r0, t\n.end\n", "", "",
+     "exit\n"},
     {"kernels", 100, "a.s", "a.s", ".out A s32[1]\n",
-     ".launch k# grid=1 block=32\n.kernel k#\nst.s32 A[0], #\nexit\n", ""},
-    {"launches", 9000, "a.s", "a.s", "", ".launch k grid=1 block=32\n", KERNEL "exit\n"},
-    {"arrays", 190, "a.s", "a.s", "", ".in A# s32[1024] = i\n", KERNEL "exit\n"},
-    {"claims", 9000, "a.s", "a.s", KERNEL "exit\n", ".expect A[i] = 0\n", ""},
-    {"blocks", 20000, "a.s", "a.s", ".launch k grid=# block=32\n.kernel k\nexit\n", "", ""},
-    {"table rows", 200000, "a.csv", "table.s --in T=a.csv", "", "#,1.5,2\n", ""},
-    {"table columns", 200000, "a.csv", "table.s --in T=a.csv", "1.5", ",#", "\n"},
-    {"CUDA statements", 200, "a.cu", "a.cu", CUDA_KERNEL, "a[1] += #;\n",
+     ".launch k# grid=1 block=32\n.kernel k#\nst.s32 A[0], #\nexit\n", "", ""},
+    {"launches", 9000, "a.s", "a.s", "", ".launch k grid=1 block=32\n", "", KERNEL "exit\n"},
+    {"arrays", 190, "a.s", "a.s", "", ".in A# s32[1024] = i\n", "", KERNEL "exit\n"},
+    {"claims", 9000, "a.s", "a.s", KERNEL "exit\n", ".expect A[i] = 0\n", "", ""},
+    {"blocks", 20000, "a.s", "a.s", ".launch k grid=# block=32\n.kernel k\nexit\n", "", "", ""},
+    {"table rows", 200000, "a.csv", "table.s --in T=a.csv", "", "#,1.5,2\n", "", ""},
+    {"table columns", 200000, "a.csv", "table.s --in T=a.csv", "1.5", ",#", "", "\n"},
+    {"CUDA statements", 200, "a.cu", "a.cu", CUDA_KERNEL, "a[1] += #;\n", "",
      CUDA_MAIN "k<<<1, 32>>>(a); }"},
     {"CUDA launches", 5000, "a.cu", "a.cu",
-     CUDA_KERNEL CUDA_MAIN "for (int i = 0; i < #; i++) k<<<1, 32>>>(a); }", "", ""},
+     CUDA_KERNEL CUDA_MAIN "for (int i = 0; i < #; i++) k<<<1, 32>>>(a); }", "", "", ""},
     {"CUDA allocations", 5000, "a.cu", "a.cu",
-     CUDA_KERNEL CUDA_MAIN "for (int i = 0; i < #; i++) cudaMalloc(&a, 128); }", "", ""},
-    {"CUDA frees", 5000, "a.cu", "a.cu", CUDA_LIFE("cudaMalloc", ""), "", ""},
-    {"CUDA frees, checked", 5000, "a.cu", "a.cu --check", CUDA_LIFE("cudaMalloc", ""), "", ""},
-    {"CUDA managed", 2000, "a.cu", "a.cu", CUDA_LIFE("cudaMallocManaged", HOST_READS), "", ""},
+     CUDA_KERNEL CUDA_MAIN "for (int i = 0; i < #; i++) cudaMalloc(&a, 128); }", "", "", ""},
+    {"CUDA frees", 5000, "a.cu", "a.cu", CUDA_LIFE("cudaMalloc", ""), "", "", ""},
+    {"CUDA frees, checked", 5000, "a.cu", "a.cu --check", CUDA_LIFE("cudaMalloc", ""), "", "", ""},
+    {"CUDA managed", 2000, "a.cu", "a.cu", CUDA_LIFE("cudaMallocManaged", HOST_READS), "", "", ""},
     {"CUDA managed, checked", 2000, "a.cu", "a.cu --check",
-     CUDA_LIFE("cudaMallocManaged", HOST_READS), "", ""},
+     CUDA_LIFE("cudaMallocManaged", HOST_READS), "", "", ""},
 };
 
 static void append_numbered(GString *text, const char *pattern, unsigned number) {
@@ -78,6 +82,8 @@ static Cost measure(const Growth *growth, unsigned count) {
     append_numbered(text, growth->head, count);
     for (unsigned i = 0; i < count; i++)
         append_numbered(text, growth->item, i);
+    for (unsigned i = count; i--;)
+        append_numbered(text, growth->closing, i);
     append_numbered(text, growth->tail, count);
     scratch_write(folder, growth->file, text->str);
     g_string_free(g_steal_pointer(&text), true); // or it would count towards the child's peak

@@ -9,7 +9,7 @@
 #include "cuda_ref/match.h"
 #include "isa/assemble.h"
 #include "sim/bundle.h"
-#include "sim/run.h"
+#include "sim/run/run.h"
 #include "tests/card_cases.h"
 
 #include <stdio.h>

@@ -84,8 +84,8 @@ const FuzzTarget fuzz_ptx = {
              ".reg .b16 %h<10>; .reg .b32 %r<10>, %i; .reg .b64 %d<10>, %out, %own;\n"
              ".reg .pred %p<10>; ld.param.u64 %out, [out];\n@@\n"
              "st.u32 [%out], %r0; st.u64 [%own], %d0; }\n",
-    .parser = "isa/opcodes.def isa/type.[ch] isa/ptx/*.def isa/ptx/read_*.c isa/ptx/module.c "
-              "isa/ptx/declaration.c isa/ptx/library.c isa/ptx/dwarf.c",
+    .parser = "isa/opcodes.def isa/type.[ch] isa/ptx/read/*.def isa/ptx/read/*.c isa/ptx/module.c "
+              "isa/ptx/declaration.c isa/ptx/library.c isa/ptx/read/dwarf.c",
     .make_seeds = seed_ptx,
 };
 

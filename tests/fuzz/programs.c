@@ -5,7 +5,7 @@
 #include "isa/graded.h"
 #include "isa/ptx/write.h"
 #include "sim/bundle.h"
-#include "sim/check/claims.h"
+#include "sim/claims/claims.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <string.h>

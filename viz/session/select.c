@@ -1,6 +1,6 @@
 // Selecting by name, as the command line and tours do.
-#include "sim/analysis/selection.h"
 #include "sim/ini.h"
+#include "sim/trace/selection.h"
 #include "viz/session/session.h"
 
 #define KEYS "core sm block warp thread line run array element panel"

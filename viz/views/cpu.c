@@ -1,7 +1,7 @@
 // The CPU view: one core's datapath, above its pipeline chart.
 #include "viz/views/cpu.h"
 
-#include "sim/analysis/pipeline_chart.h"
+#include "sim/trace/pipeline_chart.h"
 #include "viz/views/view.h"
 
 enum { MOST_CORE_BUTTONS = 8, CORE_BUTTON_WIDTH = 30 };

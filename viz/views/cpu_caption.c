@@ -1,5 +1,5 @@
 // What a core is doing and why, in sentences.
-#include "sim/analysis/pipeline_chart.h"
+#include "sim/trace/pipeline_chart.h"
 #include "viz/views/cpu.h"
 
 #define SAY(...) g_string_append_printf(out, __VA_ARGS__)

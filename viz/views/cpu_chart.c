@@ -1,7 +1,7 @@
 // The pipeline chart: a row for each instruction, and a column for each cycle up to now. A long
 // stretch in which nothing changes is folded into one wide column.
-#include "sim/analysis/chart_page.h"
-#include "sim/analysis/pipeline_chart.h"
+#include "sim/trace/chart_page.h"
+#include "sim/trace/pipeline_chart.h"
 #include "viz/views/cpu.h"
 
 #include <math.h>

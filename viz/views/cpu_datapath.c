@@ -1,6 +1,6 @@
 // The datapath. Each part is tagged with the instruction that is using it, and lit, with its wires
 // and signals, in the colour of that instruction's stage.
-#include "sim/analysis/pipeline_chart.h"
+#include "sim/trace/pipeline_chart.h"
 #include "viz/views/cpu_path.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "viz/views/cpu_path.h"
 
-#include "sim/analysis/pipeline_chart.h"
+#include "sim/trace/pipeline_chart.h"
 
 Colour path_colour(const Path *path, bool lit, Stage stage) {
     const Theme *theme = &path->ui->canvas->theme;

@@ -1,6 +1,6 @@
 // Where each instruction is in the core. The model settles an instruction's whole journey at once,
 // so this reads from its recorded stages what has happened by now.
-#include "sim/analysis/pipeline_chart.h"
+#include "sim/trace/pipeline_chart.h"
 #include "viz/views/cpu.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 // What each warp did in each cycle of an SM's chart: a cell for an issue, and a bar for a wait.
-#include "sim/analysis/pipeline_chart.h"
+#include "sim/trace/pipeline_chart.h"
 #include "viz/views/gpu_chart.h"
 
 enum { ROOM_FOR_WORDS = 90, AVERAGE_CHARACTER = 8 };

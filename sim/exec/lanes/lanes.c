@@ -3,7 +3,7 @@
 #include "sim/exec/approximate.h"
 #include "sim/exec/half.h"
 #include "sim/exec/lane_memory.h"
-#include "sim/exec/lanes/scalar.h"
+#include "sim/exec/scalar.h"
 
 #include <fenv.h>
 

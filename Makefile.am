@@ -1075,6 +1075,7 @@ gpusim_tests_SOURCES = \
 	tests/isa_asm_errors_test.c \
 	tests/isa_asm_support.c \
 	tests/isa_asm_support.h \
+	tests/isa_flow_test.c \
 	tests/isa_manual_test.c \
 	tests/isa_ptx_test.c \
 	tests/isa_round_trip_test.c \

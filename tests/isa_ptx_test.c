@@ -133,6 +133,14 @@ TEST(a_shuffle_looks_for_missing_lanes_only_if_there_can_be_any) {
     CHECK_CONTAINS(partial, "ballot");
 }
 
+TEST(logic_on_integers_is_written_with_the_types_of_bits) {
+    g_autofree char *ptx =
+        translate_code("and.s32 r0, r0, 1\nshl.u64 r2, r2, 1\nshr.s32 r0, r0, 1", 90);
+    CHECK_CONTAINS(ptx, "and.b32");
+    CHECK_CONTAINS(ptx, "shl.b64");
+    CHECK_CONTAINS(ptx, "  shr.s32");
+}
+
 TEST(a_dot_in_a_kernels_name_is_spelt_as_ptx_allows) {
     g_autofree char *ptx = translate(".launch a.b block=1\n.kernel a.b\nexit\n", 90);
     CHECK_CONTAINS(ptx, ".entry kernel_a$b(");

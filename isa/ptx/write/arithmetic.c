@@ -35,7 +35,8 @@ static const char *mnemonic(PtxWriter *w) {
     const Instruction *at = w->at;
     Opcode opcode = at->opcode == OP_MAD && type_is_float(at->type) ? OP_FMA : at->opcode;
     const OpcodeInfo *info = opcode_info(opcode);
-    bool ignores_sign = info->section == SECTION_LOGIC && opcode != OP_SHR && opcode != OP_BFE;
+    bool ignores_sign = opcode == OP_AND || opcode == OP_OR || opcode == OP_XOR ||
+                        opcode == OP_NOT || opcode == OP_SHL;
     return ptx_text(w, "%s%s%s%s%s%s.%s%s%s", info->mnemonic, at->compare ? "." : "",
                     compare_name(at->compare), precision(w), at->flush_to_zero ? ".ftz" : "",
                     saturates(at) ? ".sat" : "",

@@ -907,6 +907,8 @@ gpusim_SOURCES = \
 	cli/cc/child.c \
 	cli/cc/child.h \
 	cli/cc/clang.c \
+	cli/cc/early_listing.c \
+	cli/cc/early_listing.h \
 	cli/cc/flags.c \
 	cli/cc/flags.def \
 	cli/cc/flags.h \

@@ -158,6 +158,23 @@ TEST(only_the_kernel_with_an_unknown_opcode_falls_back_and_nvdisasm_runs_once) {
     CHECK_TEXT(second->out, "33\n1\n");
 }
 
+// Only the program has GPUSIM_REPLY. A listing that came too late would be made a second time.
+TEST(a_first_run_has_its_listing_made_during_the_build) {
+    if (!course() || !course_can_build("clang"))
+        return;
+    scratch_write(course(), "early/nvdisasm",
+                  "#!/bin/sh\necho \"${GPUSIM_REPLY:+not }early\" >>when\n");
+    const char *compilers[] = {"nvcc", "clang"};
+    for (size_t i = 0; i < G_N_ELEMENTS(compilers); i++) {
+        g_autoptr(Process) run = course_shell(course(),
+                                              "chmod +x early/*; : >when; PATH=$PWD/early:$PATH "
+                                              "gpusim run two.cu --compiler %s >out && cat when",
+                                              compilers[i]);
+        CHECK_EQUAL(run->status, 0);
+        CHECK_TEXT(run->out, "early\n");
+    }
+}
+
 TEST(a_cuda_program_runs_from_ptx_and_says_why_when_nvdisasm_is_missing_or_fails) {
     if (!course())
         return;

@@ -2,6 +2,7 @@
 // with gpusim's runtime.
 #pragma once
 
+#include "cli/cc/early_listing.h"
 #include "cli/cc/toolchain.h"
 #include "front/cuda/workspace.h"
 
@@ -15,9 +16,10 @@ typedef struct {
     const Flags *flags;
     Toolchain *tools;
     Workspace *workspace;
-    bool for_card;         // for NVIDIA's runtime and a real GPU, with every launch timed
-    GString *messages;     // all that the tools have said, unchanged
-    Strings *dependencies; // the files that have been read
+    bool for_card;           // for NVIDIA's runtime and a real GPU, with every launch timed
+    GString *messages;       // all that the tools have said, unchanged
+    Strings *dependencies;   // the files that have been read
+    EarlyListings *listings; // NULL unless the program is about to run from SASS
     Diagnostics *diagnostics;
 } Build;
 

@@ -123,6 +123,7 @@ static const char *count_registers(Build *build, const char *ptx) {
         g_string_append_printf(text, "\n// registers %s %s\n", parts[1], parts[2]);
     }
     build_note_ptxas_flags(build, text);
+    early_listings_add_ptx(build->listings, text->str);
     return workspace_write(build->workspace, "counted.ptx", text->str, build->diagnostics);
 }
 

@@ -2,6 +2,7 @@
 // any other flag reaches the host's compiler in a file, and any other file through a stand-in.
 #include "cli/cc/build.h"
 
+#include "front/cuda/machine_code.h"
 #include "front/options.h"
 
 #include <string.h>
@@ -72,12 +73,16 @@ static bool add_pre_includes(Build *build, Strings *argv) {
     return true;
 }
 
+static unsigned cubin_capability(const Build *build) {
+    return build->flags->capability >= OLDEST_CAPABILITY ? flags_capability(build->flags)
+                                                         : USUAL_CAPABILITY;
+}
+
 // The PTX is what runs. The machine code beside it tells how many registers each kernel takes.
 static void add_target(const Build *build, Strings *argv) {
     unsigned capability = flags_capability(build->flags);
-    unsigned machine =
-        build->flags->capability >= OLDEST_CAPABILITY ? capability : USUAL_CAPABILITY;
-    strings_printf(argv, "-gencode=arch=compute_%u,code=sm_%u", capability, machine);
+    strings_printf(argv, "-gencode=arch=compute_%u,code=sm_%u", capability,
+                   cubin_capability(build));
     strings_printf(argv, "-gencode=arch=compute_%u,code=compute_%u", capability, capability);
     strings_add(argv, "--no-compress", NULL);
 }
@@ -133,7 +138,13 @@ bool nvcc_compile(Build *build, const Unit *unit) {
         add_target(build, argv);
     else
         strings_printf(argv, "-arch=compute_%u", flags_capability(build->flags));
-    return build_run(build, argv, "compile");
+    bool cubin_runs =
+        cubin_capability(build) == SASS_CAPABILITY && !build->flags->settings[SETTING_RELOCATABLE];
+    EarlyListings *listings = cubin_runs ? build->listings : NULL;
+    early_listings_watch_nvcc(listings, build->workspace->folder);
+    bool compiled = build_run(build, argv, "compile");
+    early_listings_stop_watching(listings);
+    return compiled;
 }
 
 // A copy, since nvcc would follow a link.

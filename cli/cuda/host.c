@@ -1,6 +1,7 @@
 #include "cli/cuda/host.h"
 
 #include "cli/cc/cache.h"
+#include "front/code.h"
 #include "front/cuda/hosted.h"
 #include "front/interrupt.h"
 #include "sim/bundle.h"
@@ -130,6 +131,7 @@ bool host_use_machine(Host *host, const Machine *machine) {
 
 bool host_link(Host *host) {
     host->program = cache_build(host->build);
+    g_clear_pointer(&host->build->listings, early_listings_free);
     // A sweep, or the window, builds the same program again and again.
     static GMutex lock;
     static unsigned last_hash;
@@ -140,8 +142,22 @@ bool host_link(Host *host) {
     return host->program != NULL;
 }
 
+// What is wrong with the options is for the run to say.
+static bool will_run_sass(const Host *host) {
+    const Options *options = host->options;
+    g_autoptr(Diagnostics) ignored = diagnostics_new();
+    Machine gpu;
+    Code code;
+    return (!host->code || (options->given & TAKES(CODE))) &&
+           g_ascii_strcasecmp(option_text(options, OPTION_ARCH, "gpu"), "cpu") != 0 &&
+           cuda_load_gpu(options, &gpu, ignored) && code_for_cuda(options, &gpu, &code, ignored) &&
+           code == CODE_SASS;
+}
+
 Host *host_build(const char *name, const Options *options, Diagnostics *diagnostics) {
     g_autoptr(Host) host = host_new(name, options, false, diagnostics);
+    if (host && will_run_sass(host))
+        host->build->listings = early_listings_new();
     return host && host_link(host) ? g_steal_pointer(&host) : NULL;
 }
 

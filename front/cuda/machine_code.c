@@ -102,30 +102,35 @@ static char *listing_path(const Request *request) {
     return cache_path(g_checksum_get_string(sum), ".sass");
 }
 
-static char *find_listing(const Request *request, Diagnostics *diagnostics) {
-    g_autofree char *path = listing_path(request);
+static char *find_listing(const char *bytes, size_t length, bool is_ptx, Diagnostics *diagnostics) {
+    if (!machine_code_has_tools(is_ptx, diagnostics))
+        return NULL;
+    g_autofree char *ptxas = is_ptx ? find_nvidia_program("ptxas") : NULL;
+    g_autofree char *nvdisasm = find_nvidia_program("nvdisasm");
+    Request request = {bytes, length, ptxas, nvdisasm};
+    g_autofree char *path = listing_path(&request);
     char *listing = NULL;
     if (g_file_get_contents(path, &listing, NULL, NULL)) {
         cache_touch(path);
         return listing;
     }
-    InterruptMode mode = interrupt_set_mode(INTERRUPT_DEFERRED); // so that the workspace goes
-    listing = run_tools(request, diagnostics);
-    interrupt_set_mode(mode);
+    listing = run_tools(&request, diagnostics);
     if (listing && cache_store(path, listing))
         cache_trim();
     return listing;
 }
 
+void machine_code_prepare(const char *bytes, size_t length, bool is_ptx) {
+    g_autoptr(Diagnostics) trouble = diagnostics_new();
+    g_free(find_listing(bytes, length, is_ptx, trouble));
+}
+
 static MachineCode *machine_code_new(const char *bytes, size_t length, bool is_ptx) {
     MachineCode *code = g_new(MachineCode, 1);
     *code = (MachineCode){.trouble = diagnostics_new()};
-    if (!machine_code_has_tools(is_ptx, code->trouble))
-        return code;
-    g_autofree char *ptxas = is_ptx ? find_nvidia_program("ptxas") : NULL;
-    g_autofree char *nvdisasm = find_nvidia_program("nvdisasm");
-    g_autofree char *listing =
-        find_listing(&(Request){bytes, length, ptxas, nvdisasm}, code->trouble);
+    InterruptMode mode = interrupt_set_mode(INTERRUPT_DEFERRED); // so that the workspace goes
+    g_autofree char *listing = find_listing(bytes, length, is_ptx, code->trouble);
+    interrupt_set_mode(mode);
     if (listing)
         code->module =
             sass_module_read("nvdisasm's listing", listing, strlen(listing), code->trouble);

@@ -26,6 +26,9 @@ MachineCode *machine_code_of_ptx(const char *text);
 void machine_code_free(MachineCode *code);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MachineCode, machine_code_free)
 
+// Fills the cache for one of those two, and reports nothing. Any thread may call it.
+void machine_code_prepare(const char *bytes, size_t length, bool is_ptx);
+
 // Replaces what ptx_translate() made of an entry with its machine code, or else leaves the kernel
 // with the reason in its `fallback`.
 void machine_code_take_over(const MachineCode *code, const PtxModule *ptx, unsigned entry,

@@ -1,7 +1,7 @@
 #include "sim/check/shadow.h"
 
 #include "isa/instruction.h"
-#include "sim/host_memory.h"
+#include "sim/host/host_memory.h"
 
 Shadow shadow_of(uint64_t bytes) {
     return (Shadow){.bytes = bytes, .cell_shift = lowest_bit(MAX_ACCESS_BYTES)};

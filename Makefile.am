@@ -818,9 +818,12 @@ libviz_a_SOURCES = \
 	viz/frame/pointer.c \
 	viz/frame/source.c \
 	viz/frame/timeline.c \
+	viz/frame/title.c \
 	viz/frame/what_if.c \
 	viz/heat_map.c \
 	viz/heat_map.h \
+	viz/heat_map_draw.c \
+	viz/heat_map_private.h \
 	viz/picture.c \
 	viz/picture.h \
 	viz/scale.c \
@@ -832,6 +835,7 @@ libviz_a_SOURCES = \
 	viz/session/session.h \
 	viz/session/settings.c \
 	viz/session/settings.h \
+	viz/session/side.c \
 	viz/session/span.c \
 	viz/session/transport.c \
 	viz/session/transport.h \
@@ -844,52 +848,58 @@ libviz_a_SOURCES = \
 	viz/tour/tour.h \
 	viz/ui.c \
 	viz/ui.h \
-	viz/views/charts.c \
-	viz/views/charts.h \
-	viz/views/charts_bars.c \
-	viz/views/charts_roofline.c \
-	viz/views/charts_timeline.c \
-	viz/views/cpu.c \
-	viz/views/cpu.h \
-	viz/views/cpu_caption.c \
-	viz/views/cpu_chart.c \
-	viz/views/cpu_control.c \
-	viz/views/cpu_datapath.c \
-	viz/views/cpu_path.c \
-	viz/views/cpu_path.h \
-	viz/views/cpu_registers.c \
-	viz/views/cpu_scene.c \
-	viz/views/cpu_word.c \
-	viz/views/gpu.c \
-	viz/views/gpu.h \
-	viz/views/gpu_bars.c \
-	viz/views/gpu_caption.c \
-	viz/views/gpu_chart.c \
-	viz/views/gpu_chart.h \
-	viz/views/gpu_chip.c \
-	viz/views/gpu_scene.c \
-	viz/views/gpu_warp.c \
-	viz/views/issues.c \
-	viz/views/issues.h \
-	viz/views/memory.c \
-	viz/views/memory.h \
-	viz/views/memory_arrays.c \
-	viz/views/memory_route.c \
-	viz/views/memory_route.h \
-	viz/views/memory_story.c \
-	viz/views/memory_traffic.c \
-	viz/views/memory_wires.c \
+	viz/views/charts/bar_table.c \
+	viz/views/charts/charts.c \
+	viz/views/charts/charts.h \
+	viz/views/charts/findings.c \
+	viz/views/charts/occupancy.c \
+	viz/views/charts/roofline.c \
+	viz/views/charts/stalls.c \
+	viz/views/charts/timeline.c \
+	viz/views/cpu/caption.c \
+	viz/views/cpu/chart.c \
+	viz/views/cpu/control.c \
+	viz/views/cpu/cpu.c \
+	viz/views/cpu/cpu.h \
+	viz/views/cpu/datapath.c \
+	viz/views/cpu/path.c \
+	viz/views/cpu/path.h \
+	viz/views/cpu/registers.c \
+	viz/views/cpu/scene.c \
+	viz/views/cpu/word.c \
+	viz/views/gpu/bars.c \
+	viz/views/gpu/caption.c \
+	viz/views/gpu/chart.c \
+	viz/views/gpu/chart.h \
+	viz/views/gpu/chip.c \
+	viz/views/gpu/gpu.c \
+	viz/views/gpu/gpu.h \
+	viz/views/gpu/scene.c \
+	viz/views/gpu/warp.c \
+	viz/views/history.c \
+	viz/views/history.h \
+	viz/views/issue_words.c \
+	viz/views/issue_words.h \
+	viz/views/memory/arrays.c \
+	viz/views/memory/arrays_caption.c \
+	viz/views/memory/memory.c \
+	viz/views/memory/memory.h \
+	viz/views/memory/route.c \
+	viz/views/memory/route.h \
+	viz/views/memory/story.c \
+	viz/views/memory/traffic.c \
+	viz/views/memory/wires.c \
 	viz/views/parts.c \
 	viz/views/parts.h \
-	viz/views/race.c \
-	viz/views/race.h \
-	viz/views/race_arrays.c \
-	viz/views/race_chart.c \
-	viz/views/race_lane.c \
-	viz/views/race_overlay.c \
-	viz/views/race_standing.c \
-	viz/views/race_thread.c \
-	viz/views/race_words.c \
+	viz/views/race/arrays.c \
+	viz/views/race/chart.c \
+	viz/views/race/lane.c \
+	viz/views/race/overlay.c \
+	viz/views/race/race.c \
+	viz/views/race/race.h \
+	viz/views/race/standing.c \
+	viz/views/race/thread.c \
+	viz/views/race/words.c \
 	viz/views/registers.c \
 	viz/views/registers.h \
 	viz/views/view.c \

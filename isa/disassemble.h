@@ -10,7 +10,8 @@ void disassemble_instruction(const Kernel *kernel, uint32_t pc, GString *out);
 void disassemble_as_run(const Kernel *kernel, uint32_t pc, GString *out);
 
 // The same for a reader who has the source in view: a branch names its target's line.
-void disassemble_beside_source(const Kernel *kernel, uint32_t pc, GString *out);
+void disassemble_beside_source(const Program *program, const Kernel *kernel, uint32_t pc,
+                               GString *out);
 
 // Where a machine instruction's first part is.
 uint32_t kernel_listed_pc(const Kernel *kernel, uint32_t pc);

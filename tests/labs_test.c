@@ -72,6 +72,23 @@ TEST(running_a_starter_in_place_of_its_host_code_says_what_is_missing) {
     CHECK_CONTAINS(process->err, "the program has no main()");
 }
 
+TEST(a_trace_and_a_picture_go_by_the_lines_of_the_included_kernel) {
+    if (!course_can_build("clang"))
+        return;
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autofree char *folder = hand_out(scratch, 5);
+    const char *program = "main.cu --compiler clang --gpu edu-gpu";
+    g_autoptr(Process) trace =
+        gpusim(folder, "run %s --trace --only block=0 --only warp=0", program);
+    CHECK(g_regex_match_simple("bra line [1-7]\\b", trace->out, 0, 0));
+    CHECK(!g_regex_match_simple("bra line \\d\\d", trace->out, 0, 0));
+#if HAVE_VIZ
+    g_autoptr(Process) view =
+        gpusim(folder, "view %s --view memory --only line=6 --snapshot a.png", program);
+    CHECK_CONTAINS(view->out, "32 sectors where 4 would do");
+#endif
+}
+
 TEST(lab_lists_them_all_and_refuses_any_other) {
     g_autoptr(Process) list = gpusim(NULL, "lab --json");
     CHECK_EQUAL(json_array_size(process_field(list, "labs")), LABS);

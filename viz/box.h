@@ -1,11 +1,20 @@
 // Rectangles, and laying out a page by cutting pieces off them.
 #pragma once
 
+#include <math.h>
 #include <stdbool.h>
 
 typedef struct {
     double x, y, width, height;
 } Box;
+
+static inline double box_right(Box box) {
+    return box.x + box.width;
+}
+
+static inline double box_bottom(Box box) {
+    return box.y + box.height;
+}
 
 static inline bool box_contains(Box box, double x, double y) {
     return x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height;
@@ -13,6 +22,16 @@ static inline bool box_contains(Box box, double x, double y) {
 
 static inline Box box_inset(Box box, double dx, double dy) {
     return (Box){box.x + dx, box.y + dy, box.width - 2 * dx, box.height - 2 * dy};
+}
+
+// One of `count` equal cells across a row.
+static inline Box row_cell(Box row, unsigned index, unsigned count) {
+    return (Box){row.x + row.width * index / count, row.y, row.width / count, row.height};
+}
+
+// Widened about its middle, if need be, so that neither side is below `least`.
+static inline Box box_at_least(Box box, double least) {
+    return box_inset(box, fmin(box.width - least, 0) / 2, fmin(box.height - least, 0) / 2);
 }
 
 // Each returns the piece, and leaves the rest in `box`.

@@ -26,9 +26,13 @@ void canvas_free(Canvas *canvas) {
     g_free(canvas);
 }
 
+void canvas_glaze(Canvas *canvas, Colour colour, double opacity) {
+    cairo_set_source_rgba(canvas->cr, (colour >> 16) / 255.0, (colour >> 8 & 0xff) / 255.0,
+                          (colour & 0xff) / 255.0, opacity);
+}
+
 void canvas_colour(Canvas *canvas, Colour colour) {
-    cairo_set_source_rgb(canvas->cr, (colour >> 16) / 255.0, (colour >> 8 & 0xff) / 255.0,
-                         (colour & 0xff) / 255.0);
+    canvas_glaze(canvas, colour, 1);
 }
 
 void canvas_fill(Canvas *canvas, Box box, Colour colour) {

@@ -30,6 +30,7 @@ void canvas_free(Canvas *canvas);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Canvas, canvas_free)
 
 void canvas_colour(Canvas *canvas, Colour colour);
+void canvas_glaze(Canvas *canvas, Colour colour, double opacity); // a colour to see through
 void canvas_fill(Canvas *canvas, Box box, Colour colour);
 void canvas_round(Canvas *canvas, Box box, double radius, Colour colour);
 void canvas_outline(Canvas *canvas, Box box, double width, Colour colour);

@@ -42,6 +42,10 @@ HeatMap heat_map_make(const Array *array, const void *data);
 // Makes it as large as suits it, at the top of `room` and aligned across it.
 void heat_map_place(HeatMap *map, Box room, Align align);
 
+// For a scalar, or a vector's bars: one row of cells, as tall as the room.
+void heat_map_place_in_row(HeatMap *map, Box room);
+void heat_map_draw_bars(Canvas *canvas, const HeatMap *map);
+
 // Returns the range that the colours span. Of a large array, only a sample is read.
 ValueRange heat_map_draw(Canvas *canvas, const HeatMap *map);
 
@@ -57,8 +61,15 @@ bool heat_map_element_at(const HeatMap *map, double x, double y, uint64_t *eleme
 double heat_map_value(const HeatMap *map, uint64_t element);
 bool heat_map_shows(const HeatMap *map, uint64_t element); // false until it has been written
 
+bool heat_map_last_shown(const HeatMap *map, uint64_t *element); // false if none is
+
+// The range, widened to the finite values shown, of which it reads an even spread.
+ValueRange heat_map_widen(const HeatMap *map, ValueRange range, uint64_t most_samples);
+
 // The cell of a map, which must have cells, that covers the element.
 const FirstWrite *heat_map_write(const HeatMap *map, const WriteMap *writes, uint64_t element);
 
 // As a cell writes it, in a few characters: "12", "−0.25", "1.5e6", "NaN".
 Words heat_map_words(double value);
+
+Words heat_map_exact_words(const HeatMap *map, uint64_t element); // with all its digits

@@ -22,13 +22,18 @@ static bool refuse(const char *path, const char *reason, Diagnostics *diagnostic
     return false;
 }
 
+const char *picture_path_obstacle(const char *path) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return g_strerror(EISDIR);
+    return access(folder, W_OK) == 0 ? NULL : g_strerror(errno);
+}
+
 bool picture_path_valid(const char *path, Diagnostics *diagnostics) {
     if (format_of(path) == FORMAT_UNKNOWN)
         return refuse(path, "its name must end in .png, .svg or .pdf", diagnostics);
-    if (g_file_test(path, G_FILE_TEST_IS_DIR))
-        return refuse(path, g_strerror(EISDIR), diagnostics);
-    g_autofree char *folder = g_path_get_dirname(path);
-    return access(folder, W_OK) == 0 || refuse(path, g_strerror(errno), diagnostics);
+    const char *obstacle = picture_path_obstacle(path);
+    return !obstacle || refuse(path, obstacle, diagnostics);
 }
 
 void picture_paint(Canvas *canvas, cairo_surface_t *surface, int width, int height, Painter *paint,

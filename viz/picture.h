@@ -18,6 +18,9 @@ typedef struct {
 
 typedef void Painter(Canvas *canvas, Box page, const void *subject);
 
+// Why no file can be made there, whatever its format; or NULL.
+const char *picture_path_obstacle(const char *path);
+
 // Refuses a path that picture_write() would, so that nobody waits for a simulation to learn of it.
 bool picture_path_valid(const char *path, Diagnostics *diagnostics);
 

@@ -27,3 +27,9 @@ Theme theme_make(ThemeKind kind) {
         theme.hues[hue] = colour_mix(palette[hue], ink, kind == THEME_DARK ? 0.16 : 0.04);
     return theme;
 }
+
+Colour ink_on(Colour background) {
+    double luma =
+        0.299 * (background >> 16) + 0.587 * (background >> 8 & 0xff) + 0.114 * (background & 0xff);
+    return luma > 135 ? 0x000000 : 0xffffff;
+}

@@ -21,3 +21,6 @@ Theme theme_make(ThemeKind kind);
 
 // `share` of the way from one to the other.
 Colour colour_mix(Colour from, Colour to, double share);
+
+// Black or white, whichever is easier to read.
+Colour ink_on(Colour background);

@@ -39,6 +39,11 @@ void ui_label(Ui *ui, Box box, TextStyle style, const char *format, ...) {
                 style, text);
 }
 
+Colour ui_button_colour(const Ui *ui, bool on, bool hovered) {
+    const Theme *theme = &ui->canvas->theme;
+    return on ? theme->ink : colour_mix(theme->grid, theme->ink, hovered ? 0.15 : 0);
+}
+
 bool ui_button(Ui *ui, Box *row, const char *label, bool on, const char *explanation) {
     const Theme *theme = &ui->canvas->theme;
     TextStyle style = {.size = TEXT_SMALL, .align = ALIGN_CENTRE};
@@ -46,8 +51,7 @@ bool ui_button(Ui *ui, Box *row, const char *label, bool on, const char *explana
     box_cut_left(row, GAP / 2.0);
     box = box_inset(box, 0, MAX(box.height - BUTTON_HEIGHT, 0) / 2);
     bool hovered = ui_explain(ui, box, "%s", explanation);
-    canvas_round(ui->canvas, box, 5,
-                 on ? theme->ink : colour_mix(theme->grid, theme->ink, hovered ? 0.15 : 0));
+    canvas_round(ui->canvas, box, 5, ui_button_colour(ui, on, hovered));
     style.colour = on ? theme->paper : theme->ink;
     ui_label(ui, box, style, "%s", label);
     return ui_click(ui, box);
@@ -103,15 +107,9 @@ Colour ui_side_colour(const Ui *ui, const Side *side) {
     return ui->canvas->theme.hues[ui_side_hue(ui, side)];
 }
 
-Colour ui_ink_on(Colour background) {
-    double luma =
-        0.299 * (background >> 16) + 0.587 * (background >> 8 & 0xff) + 0.114 * (background & 0xff);
-    return luma > 135 ? 0x000000 : 0xffffff;
-}
-
 void ui_bar(Ui *ui, Box box, Look look) {
     canvas_fill(ui->canvas, box, look.colour);
-    TextStyle style = {.size = TEXT_SMALL, .colour = ui_ink_on(look.colour), .align = ALIGN_CENTRE};
+    TextStyle style = {.size = TEXT_SMALL, .colour = ink_on(look.colour), .align = ALIGN_CENTRE};
     if (box.height < TEXT_SMALL || box.width < TEXT_SMALL - 2)
         return;
     bool roomy = look.words && canvas_text_width(ui->canvas, style, look.words) + GAP <= box.width;

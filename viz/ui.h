@@ -36,6 +36,8 @@ bool ui_click(Ui *ui, Box box);
 // Takes a button's width from the left of `row`. `on` draws it pressed.
 bool ui_button(Ui *ui, Box *row, const char *label, bool on, const char *explanation);
 
+Colour ui_button_colour(const Ui *ui, bool on, bool hovered); // for a button of another shape
+
 // Text in the theme's ink, and in its faint ink.
 TextStyle ui_ink(const Ui *ui, double size);
 TextStyle ui_faint(const Ui *ui, double size);
@@ -59,7 +61,6 @@ typedef struct {
 Look ui_stall_look(const Ui *ui, Stall stall);
 Hue ui_side_hue(const Ui *ui, const Side *side);
 Colour ui_side_colour(const Ui *ui, const Side *side);
-Colour ui_ink_on(Colour background); // black or white, whichever is easier to read
 
 // A bar in the look's colour, with its words if they fit, or else its letter if that does.
 void ui_bar(Ui *ui, Box box, Look look);

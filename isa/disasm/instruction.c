@@ -129,7 +129,8 @@ void disassemble_as_run(const Kernel *kernel, uint32_t pc, GString *out) {
         disassemble_instruction(kernel, pc, out);
 }
 
-void disassemble_beside_source(const Kernel *kernel, uint32_t pc, GString *out) {
+void disassemble_beside_source(const Program *program, const Kernel *kernel, uint32_t pc,
+                               GString *out) {
     const Instruction *instruction = &kernel->code[pc];
     if (kernel->machine_code || (instruction->opcode != OP_BRA && instruction->opcode != OP_CALL)) {
         disassemble_as_run(kernel, pc, out);
@@ -137,5 +138,6 @@ void disassemble_beside_source(const Kernel *kernel, uint32_t pc, GString *out) 
     }
     disassemble_guard(instruction, out);
     disassemble_mnemonic(instruction, out);
-    g_string_append_printf(out, " line %d", kernel->code[instruction->src[0].bits].line);
+    int line = kernel->code[instruction->src[0].bits].line;
+    g_string_append_printf(out, " line %d", program_origin(program, line).line);
 }

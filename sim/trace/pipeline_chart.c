@@ -97,7 +97,8 @@ static void draw_instruction(const PipelineChart *chart, const Sighting *sightin
     unsigned pipeline = chart->machine->cpu.pipeline;
     g_autoptr(GString) label = g_string_new(NULL);
     g_string_printf(label, "%4d ", sighting->line);
-    disassemble_beside_source(&chart->program->kernels[sighting->kernel], sighting->pc, label);
+    disassemble_beside_source(chart->program, &chart->program->kernels[sighting->kernel],
+                              sighting->pc, label);
     ChartRow *row = chart_page_add_row(page, label->str);
     sighting_write_remarks(sighting, row->remarks);
     for (Stage stage = 0; stage < STAGE_COUNT; stage++) {

@@ -38,13 +38,13 @@ static char *json_literal(const char *text) {
     return copy;
 }
 
-static GPtrArray *instruction_texts(TraceFormat format, const Kernel *kernel) {
+static GPtrArray *instruction_texts(const Trace *trace, const Kernel *kernel) {
     GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
     for (uint32_t pc = 0; pc < kernel->length; pc++) {
         g_autoptr(GString) text = g_string_new(NULL);
-        disassemble_beside_source(kernel, pc, text);
-        g_ptr_array_add(texts,
-                        format == TRACE_TEXT ? g_strdup(text->str) : json_literal(text->str));
+        disassemble_beside_source(trace->program, kernel, pc, text);
+        g_ptr_array_add(texts, trace->format == TRACE_TEXT ? g_strdup(text->str)
+                                                           : json_literal(text->str));
     }
     return texts;
 }
@@ -80,9 +80,8 @@ void trace_end(Trace *trace) {
 // A CUDA program adds kernels as it goes.
 static const char *text_of(const Trace *trace, const Sighting *sighting) {
     while (trace->texts->len <= sighting->kernel)
-        g_ptr_array_add(
-            trace->texts,
-            instruction_texts(trace->format, &trace->program->kernels[trace->texts->len]));
+        g_ptr_array_add(trace->texts,
+                        instruction_texts(trace, &trace->program->kernels[trace->texts->len]));
     const GPtrArray *texts = trace->texts->pdata[sighting->kernel];
     return texts->pdata[sighting->pc];
 }

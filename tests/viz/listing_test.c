@@ -23,3 +23,14 @@ TEST(a_second_file_begins_with_its_name) {
     CHECK_TEXT(row_text(rows, before), "b.cuh");
     CHECK_TEXT(row_text(rows, before + 1), "int b;");
 }
+
+TEST(an_error_in_a_second_file_follows_its_own_line) {
+    g_autoptr(Program) program = g_new0(Program, 1);
+    g_autoptr(Diagnostics) errors = diagnostics_new();
+    program_add_source(program, "a.cu", "int a;");
+    int before = program_add_source(program, "b.cuh", "int b;\nint c;");
+    program_diagnose(program, errors, DIAG_FAULT, (Place){before + 1, 0}, "wrong");
+    g_autoptr(GArray) rows = listing_new(program->lines, program, program->file, errors, 40);
+    CHECK_TEXT(row_text(rows, before + 1), "int b;");
+    CHECK_TEXT(row_text(rows, before + 2), "wrong");
+}

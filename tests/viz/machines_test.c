@@ -2,7 +2,7 @@
 // hand, and counted from 1.
 #include "tests/command.h"
 #include "tests/simulate.h"
-#include "viz/views/gpu.h"
+#include "viz/views/gpu/gpu.h"
 #include "viz/views/view.h"
 
 typedef struct {

@@ -5,7 +5,7 @@
 #include "tests/viz/audience.h"
 #include "viz/scale.h"
 #include "viz/session/transport.h"
-#include "viz/views/memory_route.h"
+#include "viz/views/memory/route.h"
 
 static void check_says(const char *view, const char *options, const char *part) {
     g_autoptr(Process) process =

@@ -43,9 +43,9 @@ static bool write_trouble(Session *session, GString *out) {
         }
         if (!failure)
             continue;
-        bool finished = survey_ending(side_survey(side))->outcome.finished;
+
         g_string_printf(out, "The %s run %s", side_title(session, side),
-                        finished ? "fails its check" : "stops");
+                        side_finished_run(side) ? "fails its check" : "stops");
         write_diagnostic(failure, out);
         g_string_append(out, side_fault(side) ? " Step back to see how it got here." : "");
         return true;

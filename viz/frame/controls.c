@@ -63,8 +63,7 @@ static bool icon_button(Ui *ui, Box *row, const char *shapes, bool main, const c
     const Theme *theme = &ui->canvas->theme;
     Box box = box_inset(box_cut_left(row, (main ? 1.5 : 1) * ICON_WIDTH + 4), 2, main ? 7 : 10);
     bool hovered = ui_explain(ui, box, "%s", explanation);
-    canvas_round(ui->canvas, box, 5,
-                 main ? theme->ink : colour_mix(theme->grid, theme->ink, hovered ? 0.15 : 0));
+    canvas_round(ui->canvas, box, 5, ui_button_colour(ui, main, hovered));
     draw_icon(ui->canvas, box, shapes, main ? theme->paper : theme->ink);
     return ui_click(ui, box);
 }

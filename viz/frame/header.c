@@ -1,8 +1,7 @@
-// The program's name, the views' tabs, the choice of side and the clock; and the window's title.
+// The program's name, the views' tabs, the choice of side and the clock.
 #include "viz/frame/parts.h"
 #include "viz/scale.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 enum { NAME_WIDTH = 368, CLOCK_WIDTH = 116 };
@@ -101,8 +100,7 @@ static void draw_sides(Frame *frame, Box row) {
     Ui *ui = &frame->ui;
     Session *session = ui->session;
     double widest = (row.width - GAP) / session->side_count;
-    bool rivals = session->side_count > 1 &&
-                  session->sides[0].machine->arch == session->sides[1].machine->arch;
+    bool rivals = session_has_rivals(session);
     for (unsigned i = session->side_count; i--;) {
         const Side *side = &session->sides[i];
         const char *name = rivals ? side_title(session, side) : side->machine->name;
@@ -114,7 +112,7 @@ static void draw_sides(Frame *frame, Box row) {
         box = box_inset(box, 0, (box.height - BUTTON_HEIGHT) / 2);
         box_cut_right(&row, GAP / 2.0);
         canvas_round(ui->canvas, box, BUTTON_HEIGHT, colour);
-        style.colour = on ? ui_ink_on(colour) : style.colour;
+        style.colour = on ? ink_on(colour) : style.colour;
         style.align = ALIGN_CENTRE;
         ui_label(ui, box_inset(box, GAP - 1, 0), style, "%s", name);
         ui_explain(ui, box, "%s on %s%s. %s.\n%s", side->program->file, side->machine->name,
@@ -157,35 +155,4 @@ void header_draw(Frame *frame, Box box) {
     Box clock = box_cut_right(&box, CLOCK_WIDTH);
     draw_sides(frame, box);
     draw_clock(&frame->ui, box_cut_right(&clock, CLOCK_WIDTH - GAP / 2.0));
-}
-
-static void write_place(const Side *side, GString *out) {
-    const Focus *focus = &side->focus;
-    g_string_append_printf(out, " | %scycle %" PRIu64 " | %s %u", side_cycle(side) ? "" : "before ",
-                           cycle_on_show(side_cycle(side)),
-                           side->machine->arch == ARCH_GPU ? "SM" : "core", focus->unit);
-    if (focus->block != NONE)
-        g_string_append_printf(out, " | block %" PRId64, focus->block);
-    if (focus->warp != NONE)
-        g_string_append_printf(out, " | warp %d", focus->warp);
-}
-
-char *frame_title(const Frame *frame) {
-    Session *session = frame->ui.session;
-    const Side *side = session_side(session);
-    g_autofree char *name = g_filename_display_basename(side->program->file);
-    GString *title = g_string_new(NULL);
-    g_string_printf(title, "%s | %s", name, view_info(session->view)->title);
-    if (transport_playing(session))
-        g_string_append(title, " | playing");
-    else if (!transport_caught_up(session) || reloader_busy(frame->reloader))
-        g_string_append(title, " | working");
-    else
-        write_place(side, title);
-    if (session->problems->len)
-        g_string_append(title, " | not loaded");
-    if (frame->notice)
-        g_string_append_printf(title, " | %s", frame->notice);
-    g_string_append(title, " - gpusim");
-    return g_string_free(title, false);
 }

@@ -29,10 +29,10 @@ static int line_of(const CodeList *list, unsigned row) {
 
 // Counts the warps whose next instruction each is. Returns the selected warp's, or NONE.
 static int count_warps(const Side *side, const Kernel *kernel, unsigned *counts) {
-    g_autoptr(GArray) warps = g_array_new(false, false, sizeof(WarpState));
+    if (side->moment.phase != PHASE_KERNEL)
+        return NONE;
+    g_autoptr(GArray) warps = side_list_warps(side);
     int selected = NONE;
-    if (side->moment.phase == PHASE_KERNEL)
-        run_list_warps(side_run(side), side->focus.unit, warps);
     for (unsigned i = 0; i < warps->len; i++) {
         const WarpState *state = &g_array_index(warps, WarpState, i);
         unsigned pc = kernel_listed_pc(kernel, MIN(state->warp->pc, kernel->length - 1));
@@ -71,7 +71,7 @@ static void draw_row(Ui *ui, Box box, const CodeList *list, unsigned row) {
     int line = line_of(list, row);
     g_autoptr(GString) text = g_string_new(list->is_ptx ? list->kernel->ptx[at].text : NULL);
     if (!list->is_ptx)
-        disassemble_as_run(list->kernel, at, text);
+        disassemble_beside_source(side->program, list->kernel, at, text);
     explain_row(ui, box, list, row, text->str);
     if (warps || line == list->chosen_line)
         canvas_fill(ui->canvas, box,
@@ -86,7 +86,7 @@ static void draw_row(Ui *ui, Box box, const CodeList *list, unsigned row) {
     code.monospace = true;
     box_cut_left(&box, NUMBER_WIDTH);
     canvas_text(ui->canvas, box.x - 6, box.y + ROW / 2.0, number,
-                words("%d", program_origin(side->program, line).line).text);
+                words("%d", side_line_number(side, line)).text);
     ui_label(ui, box, code, "%s", text->str);
 }
 
@@ -144,9 +144,6 @@ void instructions_draw(InstructionPanes *panes, Ui *ui, Box box, int pointed_lin
 }
 
 const Kernel *instructions_kernel(const Side *side) {
-    const Program *program = side->program;
-    const Kernel *kernel = program->launch_count
-                               ? &program->kernels[program->launches[side->moment.launch].kernel]
-                               : NULL;
+    const Kernel *kernel = side->program->launch_count ? side_kernel(side) : NULL;
     return kernel && kernel_code(kernel) != CODE_WRITTEN ? kernel : NULL;
 }

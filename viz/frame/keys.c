@@ -95,16 +95,12 @@ COMMAND(enter) {
 
 // Undoes one thing each time. It never quits, since clickers send it.
 COMMAND(escape) {
-    Focus *focus = &session_side(session)->focus;
-    unsigned unit = focus->unit;
-    if (frame->what_if.open) {
+    if (frame->what_if.open)
         what_if_close(frame);
-    } else if (session->problems->len) {
+    else if (session->problems->len)
         reloader_dismiss(frame->reloader);
-    } else {
-        *focus = NO_FOCUS;
-        focus->unit = unit;
-    }
+    else
+        side_select_nothing(session_side(session));
 }
 
 COMMAND(what_if) {

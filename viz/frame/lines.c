@@ -10,11 +10,10 @@ static void add_line(GArray *lines, int line, const char *tag, Colour colour) {
 // The selected warp's line comes first. Each line's tag counts the warps that are at it.
 static void list_warp_lines(const Side *side, Colour colour, GArray *lines) {
     const Grid *grid = run_grid(side_run(side));
-    g_autoptr(GArray) warps = g_array_new(false, false, sizeof(WarpState));
+    g_autoptr(GArray) warps = side_list_warps(side);
     g_autofree unsigned *counts = g_new0(unsigned, side->program->line_count + 1);
     bool gpu = side->machine->arch == ARCH_GPU;
     int first = 0;
-    run_list_warps(side_run(side), side->focus.unit, warps);
     for (unsigned i = 0; i < warps->len; i++) {
         const WarpState *state = &g_array_index(warps, WarpState, i);
         const Kernel *kernel = grid->plan->kernel;
@@ -37,7 +36,7 @@ static void list_host_lines(const Side *side, Colour colour, GArray *lines) {
     const Program *program = side->program;
     Phase phase = side->moment.phase;
     if (phase == PHASE_LAUNCH)
-        add_line(lines, program->launches[side->moment.launch].line, "▶", colour);
+        add_line(lines, side_launch(side)->line, "▶", colour);
     for (const Array *array = program->arrays; array < program->arrays + program->array_count;
          array++)
         if ((phase == PHASE_COPY_IN && array_is_input(array)) ||

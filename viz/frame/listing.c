@@ -111,12 +111,21 @@ static int add_cuda_line(GArray *rows, const char *text, int line, bool executes
     return 1;
 }
 
-static void add_errors(GArray *rows, const char *file, const Diagnostics *errors, int first,
-                       int last, int columns) {
+// The listing's lines above that file's first, or -1 if it is not listed.
+static int lines_above(const Program *program, const char *listed, const char *file) {
+    for (unsigned i = 0; file && program && i < program->later_file_count; i++)
+        if (strcmp(program->later_files[i].file, file) == 0)
+            return program->later_files[i].line;
+    return !file || strcmp(file, listed) == 0 ? 0 : -1;
+}
+
+static void add_errors(GArray *rows, const Program *program, const char *file,
+                       const Diagnostics *errors, int first, int last, int columns) {
     for (unsigned i = 0; errors && i < errors->len; i++) {
         const Diagnostic *error = errors->pdata[i];
-        bool elsewhere = error->file && strcmp(error->file, file) != 0;
-        int line = elsewhere ? 0 : error->place.line;
+        int above = lines_above(program, file, error->file);
+        bool elsewhere = above < 0;
+        int line = elsewhere || !error->place.line ? 0 : above + error->place.line;
         if (line < first || line > last)
             continue;
         g_autofree char *text = elsewhere ? g_strdup_printf("%s: %s", error->file, error->message)
@@ -138,14 +147,14 @@ GArray *listing_new(char *const *lines, const Program *program, const char *file
     g_array_set_clear_func(rows, row_clear);
     bool is_cuda = is_cuda_source(program ? program->file : file) ||
                    (!program && g_regex_match_simple("\\.(cuh|hp*)$", file, G_REGEX_RAW, 0));
-    add_errors(rows, file, errors, 0, 0, columns);
+    add_errors(rows, program, file, errors, 0, 0, columns);
     for (int line = 1, taken; line <= count; line += taken) {
         if (program && line > 1 && program_origin(program, line).line == 1)
             fold(rows, ROW_COMMENT, line, program_origin(program, line).file, columns);
         taken = is_cuda ? add_cuda_line(rows, lines[line - 1], line, executes[line], columns)
                         : add_line(rows, lines + line - 1, line, executes[line], columns);
-        add_errors(rows, file, errors, line, line + taken > count ? INT_MAX : line + taken - 1,
-                   columns);
+        add_errors(rows, program, file, errors, line,
+                   line + taken > count ? INT_MAX : line + taken - 1, columns);
     }
     return rows;
 }

@@ -13,7 +13,7 @@ typedef struct {
     char *remark; // the comment that ends its line, or NULL
 } ListingRow;
 
-// Of ListingRow. Each error that is in `file`, or in none, follows its line or stands at the top.
+// Of ListingRow. Each error follows its line, or stands at the top if that is not listed.
 // `program` may be NULL, for text that does not assemble.
 GArray *listing_new(char *const *lines, const Program *program, const char *file,
                     const Diagnostics *errors, int columns);

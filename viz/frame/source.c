@@ -149,7 +149,7 @@ static void follow(SourcePanel *panel, const Sheet *sheet, int room) {
     if (line == NONE && sheet->current->len && side->moment.phase == PHASE_KERNEL)
         line = g_array_index(sheet->current, CurrentLine, 0).line;
     if (line == NONE && fresh && program->launch_count)
-        line = program->kernels[program->launches[side->moment.launch].kernel].line;
+        line = side_kernel(side)->line;
     if (line == NONE || line == panel->followed || panel->held)
         return;
     if (fresh || !in_sight(panel, line, room, 1))
@@ -230,7 +230,7 @@ static void draw_number(Ui *ui, Box box, int line, bool breakpoint) {
     style.align = ALIGN_RIGHT;
     if (breakpoint) {
         canvas_round(ui->canvas, box_inset(box, 1, 1), ROW, ui->canvas->theme.hues[HUE_RED]);
-        style.colour = ui_ink_on(ui->canvas->theme.hues[HUE_RED]);
+        style.colour = ink_on(ui->canvas->theme.hues[HUE_RED]);
     }
     canvas_text(ui->canvas, box.x + box.width - 6, box.y + ROW / 2.0, style,
                 words("%d", line).text);
@@ -295,8 +295,7 @@ static void draw_row(const Sheet *sheet, Box box, const ListingRow *row, bool br
     Box number = box_cut_left(&box, NUMBER_WIDTH);
     if (row->first)
         draw_number(
-            ui, number,
-            broken ? row->line : program_origin(session_side(ui->session)->program, row->line).line,
+            ui, number, broken ? row->line : side_line_number(session_side(ui->session), row->line),
             executes &&
                 g_hash_table_contains(ui->session->breakpoints,
                                       session_side(ui->session)->program->lines[row->line - 1]));

@@ -20,10 +20,10 @@ void what_if_close(Frame *frame) {
 }
 
 static Times times_of(const Side *side) {
-    const Ending *ending = survey_ending(side_survey(side));
-    if (!ending || !ending->outcome.finished)
+    const Run *finished = side_finished_run(side);
+    if (!finished)
         return (Times){0};
-    const RunResult *result = run_result(ending->outcome.run);
+    const RunResult *result = run_result(finished);
     return (Times){result->kernel_seconds, result->total_seconds};
 }
 
@@ -41,11 +41,10 @@ static void try_value(Frame *frame, const Dial *dial, const char *value) {
 }
 
 static bool draw_turner(Ui *ui, Box box, const char *sign) {
-    const Theme *theme = &ui->canvas->theme;
     TextStyle style = ui_ink(ui, TEXT_BODY);
     style.align = ALIGN_CENTRE;
     canvas_round(ui->canvas, box_inset(box, 1, 1.5), 4,
-                 colour_mix(theme->grid, theme->ink, ui_hovered(ui, box) ? 0.15 : 0));
+                 ui_button_colour(ui, false, ui_hovered(ui, box)));
     ui_label(ui, box, style, "%s", sign);
     return ui_click(ui, box);
 }

@@ -6,20 +6,22 @@
 #define KEYS "core sm block warp thread line run array element panel"
 typedef enum { BY_RUN = 6, BY_ARRAY, BY_ELEMENT, BY_PANEL } OwnKey; // the rest are a Selection's
 
+static SelectionKey unit_key(const Side *side) {
+    return side->machine->arch == ARCH_GPU ? KEY_SM : KEY_CORE;
+}
+
 static void select_one(Side *side, SelectionKey key, uint64_t value) {
     Focus *focus = &side->focus;
-    if (key == (side->machine->arch == ARCH_GPU ? KEY_SM : KEY_CORE))
+    if (key == unit_key(side))
         focus->unit = (unsigned)MIN(value, machine_units(side->machine) - 1);
     if (key == KEY_BLOCK)
         focus->block = (int64_t)value;
     if (key == KEY_WARP)
         focus->warp = (int)value;
     if (key == KEY_LINE)
-        focus->line = (int)value;
-    if (key == KEY_THREAD) {
-        focus->warp = (int)(value / side_warp_size(side));
-        focus->lane = (int)(value % side_warp_size(side));
-    }
+        focus->line = side_find_line(side, (int)value);
+    if (key == KEY_THREAD)
+        side_select_thread(side, value);
 }
 
 // Each of these returns NULL, or why the side has no such thing.
@@ -88,7 +90,9 @@ static char *select_in_sides(Session *session, const char *key, const char *valu
                 ? select_element(side, number)
                 : select_issues(side, &(Condition){keys[choice], number, number});
         selected |= !obstacle;
-        if (!reason || g_str_has_suffix(reason, "PU runs")) {
+        // That the other side is of the wrong kind is the lesser reason.
+        if (!reason ||
+            (choice < BY_RUN && keys[choice] == unit_key(side) && !session_has_rivals(session))) {
             g_free(reason);
             reason = g_steal_pointer(&obstacle);
         }

@@ -2,6 +2,7 @@
 // Views read it, and may write `focus`, `hover` and `overlays`. transport.h moves the clock.
 #pragma once
 
+#include "sim/analysis/wording.h"
 #include "sim/playback/playback.h"
 
 enum { MAX_SIDES = 2, NONE = -1 };
@@ -153,6 +154,12 @@ static inline bool session_has_overlay(const Session *session, Overlay overlay) 
     return session->overlays >> overlay & 1;
 }
 
+// Two programs on one kind of machine.
+static inline bool session_has_rivals(const Session *session) {
+    return session->side_count > 1 &&
+           session->sides[0].machine->arch == session->sides[1].machine->arch;
+}
+
 static inline void session_toggle_panel(Session *session, Panel panel) {
     session->enlarged = session->enlarged == panel ? PANEL_ALL : panel;
 }
@@ -169,6 +176,23 @@ static inline uint64_t side_cycle(const Side *side) {
     return playback_cycle(side->playback);
 }
 
+// The launch at the clock, and its kernel.
+static inline const Launch *side_launch(const Side *side) {
+    return &side->program->launches[side->moment.launch];
+}
+
+static inline const Kernel *side_kernel(const Side *side) {
+    return &side->program->kernels[side_launch(side)->kernel];
+}
+
+// A program's lines run on from one file to the next. This is the number that the user knows.
+static inline int side_line_number(const Side *side, int line) {
+    return program_origin(side->program, line).line;
+}
+
+// The reverse: the first line with that number that has an instruction, or NONE.
+int side_find_line(const Side *side, int number);
+
 // Cycles are numbered from 0, as in a trace, and the one on show is the latest to be simulated.
 static inline uint64_t cycle_on_show(uint64_t simulated_cycles) {
     return simulated_cycles - (simulated_cycles > 0);
@@ -176,6 +200,16 @@ static inline uint64_t cycle_on_show(uint64_t simulated_cycles) {
 
 // What tells it from the other side: "CPU", "GPU" or its program's name.
 const char *side_title(const Session *session, const Side *side);
+
+Words side_subject(const Session *session, const Side *side); // of a sentence: "The GPU"
+
+// The run ahead, once it has come to the program's end. Otherwise NULL.
+const Run *side_finished_run(const Side *side);
+
+GArray *side_list_warps(const Side *side); // the selected unit's, as WarpStates
+
+void side_select_nothing(Side *side);                 // but the unit
+void side_select_thread(Side *side, uint64_t thread); // its warp and its lane
 
 // The threads that Focus.warp counts in.
 unsigned side_warp_size(const Side *side);

@@ -18,8 +18,7 @@ char **settings_without(char *const *settings, const char *option, const char *p
 
 char **settings_with(char *const *settings, const char *option, const char *value) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    for (; *settings; settings++)
-        g_strv_builder_add(builder, *settings);
+    g_strv_builder_addv(builder, (const char **)settings);
     g_strv_builder_add(builder, option);
     g_strv_builder_add(builder, value);
     return g_strv_builder_end(builder);

@@ -23,12 +23,12 @@ double horizon_seconds(const Side *side) {
 }
 
 double side_end_seconds(const Side *side) {
-    const Ending *ending = survey_ending(side_survey(side));
-    if (!ending || !ending->outcome.finished)
+    const Run *finished = side_finished_run(side);
+    if (!finished)
         return horizon_seconds(side);
     // The last cycle's own time still belongs to the kernel.
     return horizon_seconds(side) +
-           MAX(run_result(ending->outcome.run)->copy_out_seconds, cycle_seconds(side) / 100);
+           MAX(run_result(finished)->copy_out_seconds, cycle_seconds(side) / 100);
 }
 
 Span transport_span(const Session *session) {

@@ -137,12 +137,10 @@ static void mind_fault(Session *session, unsigned index) {
     Side *side = &session->sides[index];
     const IssueSite *fault = side_fault(side);
     if (fault && !side->at_fault) {
-        unsigned warp_size = side_warp_size(side);
         side->focus = NO_FOCUS;
         side->focus.unit = fault->unit;
         side->focus.block = (int64_t)fault->block;
-        side->focus.warp = (int)(fault->thread / warp_size);
-        side->focus.lane = (int)(fault->thread % warp_size);
+        side_select_thread(side, fault->thread);
         session->active = index;
     }
     side->at_fault = fault;
@@ -164,8 +162,7 @@ static bool catch_up(Session *session, int64_t deadline_us) {
 }
 
 static bool selected_warp_is_running(const Side *side) {
-    g_autoptr(GArray) warps = g_array_new(false, false, sizeof(WarpState));
-    run_list_warps(side_run(side), side->focus.unit, warps);
+    g_autoptr(GArray) warps = side_list_warps(side);
     for (unsigned i = 0; i < warps->len; i++) {
         const WarpState *state = &g_array_index(warps, WarpState, i);
         if (side_selects(side, state->block->index, state->warp->first_thread))

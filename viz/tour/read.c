@@ -1,6 +1,5 @@
-// The lines of a tour file. Unlike an INI file's, its keys repeat and its values are prose, in
-// which
-// ';' and '#' are plain text.
+// The lines of a tour file. Unlike an INI file's, its keys repeat and its values are prose,
+// where ';' and '#' are plain text.
 #include "isa/text.h"
 #include "sim/ini.h"
 #include "viz/tour/tour.h"

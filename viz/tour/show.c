@@ -41,15 +41,6 @@ static bool stage(const Tour *tour, const TourPage *page, Session *session,
     return true;
 }
 
-static bool has_instruction(const Program *program, int line) {
-    for (const Kernel *kernel = program->kernels; kernel < program->kernels + program->kernel_count;
-         kernel++)
-        for (unsigned pc = 0; pc < kernel->length; pc++)
-            if (kernel->code[pc].line == line)
-                return true;
-    return false;
-}
-
 static bool rehearse_page(const Tour *tour, const TourPage *page, Session *session,
                           Diagnostics *diagnostics) {
     if (!load(tour, page, session, diagnostics) || !stage(tour, page, session, diagnostics))
@@ -60,7 +51,7 @@ static bool rehearse_page(const Tour *tour, const TourPage *page, Session *sessi
         return tour_refuse(tour, page->line, diagnostics,
                            "the %s view needs a run on a %s; see --arch", view->title,
                            arch_title(view->arch));
-    if (page->start_line != NONE && !has_instruction(side->program, page->start_line))
+    if (page->start_line != NONE && side_find_line(side, page->start_line) == NONE)
         return tour_refuse(tour, page->line, diagnostics,
                            "line %d of %s has no instruction to go to", page->start_line,
                            side->program->file);
@@ -87,7 +78,7 @@ static bool present(const Tour *tour, Session *session, Diagnostics *diagnostics
     }
     transport_seek(session, page->start);
     if (page->start_line != NONE)
-        transport_run_to_line(session, page->start_line);
+        transport_run_to_line(session, side_find_line(session_side(session), page->start_line));
     if (page->plays) {
         transport_set_duration(session, page->wall_seconds);
         transport_play(session, page->end);

@@ -70,10 +70,6 @@ void draw_arrowhead(Ui *ui, double from_x, double from_y, double x, double y, do
     cairo_fill(cr);
 }
 
-Box row_cell(Box row, unsigned index, unsigned count) {
-    return (Box){row.x + row.width * index / count, row.y, row.width / count, row.height};
-}
-
 void draw_lane(Ui *ui, Box cell, unsigned lane, Colour colour, bool faults) {
     Words number = words("%u", lane);
     Look look = {faults ? tint(ui, HUE_RED, 1) : colour, faults ? "✕" : number.text, NULL};

@@ -5,6 +5,9 @@
 
 #define CHARACTER_WIDTH 8.43 // of monospaced TEXT_SMALL
 
+// Adds to a caption called `out`.
+#define SAY(...) g_string_append_printf(out, __VA_ARGS__)
+
 // A hue, faded towards the paper: 1 is all of it.
 Colour tint(const Ui *ui, Hue hue, double strength);
 
@@ -25,9 +28,6 @@ void draw_notice(Ui *ui, Box box, const char *text);
 // A filled arrowhead at (x, y), for a line that comes from (from_x, from_y).
 void draw_arrowhead(Ui *ui, double from_x, double from_y, double x, double y, double size,
                     Colour colour);
-
-// One of `count` equal cells across a row.
-Box row_cell(Box row, unsigned index, unsigned count);
 
 // A numbered cell, which is a cross if the lane faults.
 void draw_lane(Ui *ui, Box cell, unsigned lane, Colour colour, bool faults);

@@ -1,7 +1,7 @@
 // Which of a thread's registers are worth showing, and the type that each was written as.
 #pragma once
 
-#include "viz/views/issues.h"
+#include "viz/views/issue_words.h"
 
 typedef struct {
     unsigned location;    // the first of a pair, for a 64-bit type

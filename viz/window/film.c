@@ -44,13 +44,11 @@ static bool refuse(const char *path, const char *reason, Diagnostics *diagnostic
 
 bool film_possible(const char *path, Diagnostics *diagnostics) {
     g_autofree char *ffmpeg = g_find_program_in_path("ffmpeg");
-    g_autofree char *folder = g_path_get_dirname(path);
+    const char *obstacle = picture_path_obstacle(path);
     if (!format_of(path))
         return refuse(path, "its name must end in .mp4, .webm or .gif", diagnostics);
-    if (g_file_test(path, G_FILE_TEST_IS_DIR))
-        return refuse(path, g_strerror(EISDIR), diagnostics);
-    if (access(folder, W_OK) != 0)
-        return refuse(path, g_strerror(errno), diagnostics);
+    if (obstacle)
+        return refuse(path, obstacle, diagnostics);
     if (!ffmpeg)
         diagnostics_add(diagnostics, DIAG_MISSING, NULL, NOWHERE,
                         "--record needs ffmpeg, which is not on the PATH (Debian: ffmpeg)");

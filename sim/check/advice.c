@@ -38,8 +38,8 @@ static bool is_update(const Kernel *kernel, uint32_t writer, uint32_t other) {
 #define SPELT(assembly, cuda) (kernel->is_cuda ? (cuda) : (assembly))
 
 static bool is_barrier(const Instruction *at, Distance distance) {
-    return !at->guard.kind && (at->opcode == OP_BAR || at->opcode == OP_BAR_COUNT ||
-                               (at->opcode == OP_BAR_WARP && distance == SAME_TEAM));
+    return !instruction_is_guarded(at) && (at->opcode == OP_BAR || at->opcode == OP_BAR_COUNT ||
+                                           (at->opcode == OP_BAR_WARP && distance == SAME_TEAM));
 }
 
 static void go_to(GArray *paths, uint32_t pc) {
@@ -51,11 +51,11 @@ static void go_on(GArray *paths, const Kernel *kernel, uint32_t pc) {
     const Instruction *at = &kernel->code[pc];
     bool jumps = at->opcode == OP_BRA || at->opcode == OP_CALL;
     if (jumps)
-        go_to(paths, (uint32_t)at->src[0].bits);
+        go_to(paths, instruction_target(at));
     for (uint32_t call = 0; at->opcode == OP_RET && call < kernel->length; call++)
         if (kernel->code[call].opcode == OP_CALL)
             go_to(paths, call + 1);
-    if (at->guard.kind || !(jumps || at->opcode == OP_RET || at->opcode == OP_EXIT))
+    if (instruction_is_guarded(at) || !(jumps || opcode_leaves(at->opcode)))
         go_to(paths, pc + 1);
 }
 

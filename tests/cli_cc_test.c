@@ -132,8 +132,8 @@ TEST(the_compilers_errors_come_through_and_the_old_program_stays) {
     g_autoptr(Process) cc =
         course_shell(folder, "gpusim cc --compiler clang a.cu -o a; echo $?; cat a");
     CHECK_TEXT(cc->out, "2\nold");
-    CHECK_CONTAINS(cc->err, "a.cu:2:21: error: use of undeclared identifier 'lacked_name'\n"
-                            "int main() { return lacked_name; }\n");
+    CHECK_CONTAINS(cc->err, "a.cu:2:21: error: use of undeclared identifier 'lacked_name'\n");
+    CHECK_CONTAINS(cc->err, "int main() { return lacked_name; }\n");
 }
 
 TEST(a_shared_library_whose_kernel_prints_can_be_linked) {

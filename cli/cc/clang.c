@@ -108,12 +108,10 @@ static GString *ask_ptxas(Build *build, const char *ptx) {
     return said;
 }
 
-// Returns a copy of the PTX that ends in comments for the runtime: the kernels' register counts,
-// and the flags with which ptxas gives the same machine code again.
-static const char *count_registers(Build *build, const char *ptx) {
+// Appends comments for the runtime: the kernels' register counts, and the flags with which ptxas
+// gives the same machine code again.
+static void count_registers(Build *build, const char *ptx, GString *text) {
     g_autoptr(GString) said = ask_ptxas(build, ptx);
-    g_autoptr(GString) text = g_string_new(NULL);
-    append_file(ptx, text);
     g_autoptr(GRegex) pattern = g_regex_new("entry function '(\\S+)'.*?Used (\\d+) registers",
                                             G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
@@ -124,7 +122,16 @@ static const char *count_registers(Build *build, const char *ptx) {
     }
     build_note_ptxas_flags(build, text);
     early_listings_add_ptx(build->listings, text->str);
-    return workspace_write(build->workspace, "counted.ptx", text->str, build->diagnostics);
+}
+
+// The runtime reads up to a null byte, which newer clangs do not add themselves.
+static const char *write_embedded(Build *build, const char *ptx) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    append_file(ptx, text);
+    if (build->tools->ptxas)
+        count_registers(build, ptx, text);
+    return workspace_write_bytes(build->workspace, "embedded.ptx", text->str, text->len + 1,
+                                 build->diagnostics);
 }
 
 #ifdef MACH_O
@@ -166,7 +173,7 @@ static bool embed_device_code(Build *build, const Unit *unit, Target target, Str
     if (!symbols)
         return false;
     strings_add(argv, "-include", symbols, NULL);
-    ptx = build->tools->ptxas ? count_registers(build, ptx) : ptx;
+    ptx = write_embedded(build, ptx);
     strings_add(argv, "-Xclang", "-fcuda-include-gpubinary", "-Xclang", ptx, NULL);
     return ptx != NULL;
 }

@@ -47,14 +47,20 @@ const char *workspace_path(Workspace *workspace, const char *name) {
     return strings_at(paths, paths->len - 1);
 }
 
-const char *workspace_write(Workspace *workspace, const char *name, const char *text,
-                            Diagnostics *diagnostics) {
+const char *workspace_write_bytes(Workspace *workspace, const char *name, const char *bytes,
+                                  size_t count, Diagnostics *diagnostics) {
     const char *path = workspace_path(workspace, name);
     g_autoptr(GError) error = NULL;
-    if (g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, &error))
+    if (g_file_set_contents_full(path, bytes, (gssize)count, G_FILE_SET_CONTENTS_NONE, 0666,
+                                 &error))
         return path;
     diagnostics_add(diagnostics, DIAG_FILE, NULL, NOWHERE, "%s", error->message);
     return NULL;
+}
+
+const char *workspace_write(Workspace *workspace, const char *name, const char *text,
+                            Diagnostics *diagnostics) {
+    return workspace_write_bytes(workspace, name, text, strlen(text), diagnostics);
 }
 
 bool append_file(const char *path, GString *out) {

@@ -20,6 +20,8 @@ const char *workspace_path(Workspace *workspace, const char *name);
 // Writes a file at such a path. Returns NULL after a diagnostic.
 const char *workspace_write(Workspace *workspace, const char *name, const char *text,
                             Diagnostics *diagnostics);
+const char *workspace_write_bytes(Workspace *workspace, const char *name, const char *bytes,
+                                  size_t count, Diagnostics *diagnostics);
 
 // Appends a file's bytes, if it can be read.
 bool append_file(const char *path, GString *out);

@@ -171,7 +171,7 @@ TEST(a_failed_expect_names_the_writer_or_none_and_suggests_checking) {
 }
 
 TEST(run_and_sweep_fail_on_a_race_whose_answer_is_right) {
-    const char *bug = SOURCE_DIR "/tests/data/bugs/block_totals_without_atomic.s --arch cpu";
+    const char *bug = "'" SOURCE_DIR "/tests/data/bugs/block_totals_without_atomic.s' --arch cpu";
     g_autoptr(Process) plain = gpusim(NULL, "run %s", bug);
     g_autoptr(Process) checked = gpusim(NULL, "run %s --check --json", bug);
     g_autoptr(Process) swept = gpusim(NULL, "sweep %s --check --set cpu.forwarding=on,off", bug);

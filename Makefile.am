@@ -370,6 +370,8 @@ libisa_a_SOURCES = \
 	isa/program.c \
 	isa/program.h \
 	isa/ptx/compile/aim.c \
+	isa/ptx/compile/alignment.c \
+	isa/ptx/compile/alignment.h \
 	isa/ptx/compile/allocate.c \
 	isa/ptx/compile/assemble_routines.c \
 	isa/ptx/compile/assemble_routines.h \
@@ -379,6 +381,8 @@ libisa_a_SOURCES = \
 	isa/ptx/compile/fold.c \
 	isa/ptx/compile/liveness.c \
 	isa/ptx/compile/liveness.h \
+	isa/ptx/compile/merge.c \
+	isa/ptx/compile/pair.c \
 	isa/ptx/compile/passes.h \
 	isa/ptx/compile/reach.c \
 	isa/ptx/compile/reach.h \
@@ -596,6 +600,8 @@ libsim_a_SOURCES = \
 	sim/gpu/hoisting.h \
 	sim/gpu/load_store.c \
 	sim/gpu/load_store.h \
+	sim/gpu/lowering.c \
+	sim/gpu/lowering.h \
 	sim/gpu/memory_system.c \
 	sim/gpu/memory_system.h \
 	sim/gpu/occupancy.c \
@@ -1104,6 +1110,7 @@ gpusim_tests_SOURCES = \
 	tests/programs_train_test.c \
 	tests/ptx_device_test.c \
 	tests/ptx_read_test.c \
+	tests/ptx_rewrites_test.c \
 	tests/ptx_round_trip_test.c \
 	tests/ptx_support.c \
 	tests/ptx_support.h \

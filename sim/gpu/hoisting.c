@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { SHORT_LOOP_INSTRUCTIONS = 32 }; // a CUDA kernel's is unrolled even if it has no loads
+
 // Loads that can start together.
 typedef struct {
     unsigned count, last_pc;
@@ -119,7 +121,10 @@ static void unroll_loop(const GpuSpec *gpu, const Plan *plan, const bool *is_tar
         loads += is_plain_load(op);
     }
     Loop loop = {&plan->ops[head], &plan->ops[branch]};
-    unsigned rounds = loads ? MIN(gpu->unrolled_rounds, gpu->hoisted_loads / loads) : 0;
+    bool is_short = plan->kernel->is_cuda && branch - head <= SHORT_LOOP_INSTRUCTIONS;
+    unsigned rounds = loads      ? MIN(gpu->unrolled_rounds, gpu->hoisted_loads / loads)
+                      : is_short ? gpu->unrolled_rounds
+                                 : 0;
     if (rounds < 2 || !is_counted(loop))
         return;
     hoisting[branch].rounds = (uint8_t)rounds;

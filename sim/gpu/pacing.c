@@ -1,5 +1,7 @@
 #include "sim/gpu/pacing.h"
 
+#include "sim/gpu/lowering.h"
+
 #include <math.h>
 
 static Pacing at_unit(const Machine *machine, TimingClass timing, unsigned passes) {
@@ -102,5 +104,6 @@ Pacing *pacing_find(const Machine *machine, const Plan *plan) {
         count_bank_reads(kernel, &plan->ops[pc], before, &all[pc]);
         before = &plan->ops[pc];
     }
+    lowering_adjust(machine, plan, all);
     return all;
 }

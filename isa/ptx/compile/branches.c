@@ -74,32 +74,48 @@ void routine_simplify_branches(Routine *routine) {
 }
 
 // A card does not guard what is a long sequence there, such as a division.
-static bool can_take_guard(const Step *step, Operand guard) {
+static bool can_take_guard(const Step *step) {
     const Instruction *code = &step->code;
-    for (const Operand *dst = code->dst; dst < code->dst + 2; dst++)
-        if (dst->kind == OPERAND_PREDICATE && dst->index == guard.index)
-            return false;
     return !step_is_guarded(step) && code->timing != TIMING_DIVIDE &&
            (step_is_arithmetic(step) || code->opcode == OP_LD || code->opcode == OP_ST);
 }
 
-static void predicate_branch(Routine *routine, uint32_t index) {
-    Step *branch = routine_step(routine, index);
+static bool overwrites(const Step *step, Operand guard) {
+    for (const Operand *dst = step->code.dst; dst < step->code.dst + 2; dst++)
+        if (dst->kind == OPERAND_PREDICATE && dst->index == guard.index)
+            return true;
+    return false;
+}
+
+// Registers have been given out, so a step may reuse the branch's predicate. The guard is then a
+// copy in `spare`, which issues with the step before the branch.
+static void predicate_branch(Routine *routine, uint32_t index, unsigned spare) {
+    Step *branch = routine_step(routine, index), *end = branch + 1;
     Operand guard = branch->code.guard;
-    uint32_t end = index + 1;
-    while (end - index <= MOST_GUARDED_ISSUES && can_take_guard(routine_step(routine, end), guard))
-        end++;
-    if (routine_step(routine, end)->label != target_of(branch))
+    bool needs_copy = false;
+    while (end - branch <= MOST_GUARDED_ISSUES && can_take_guard(end))
+        needs_copy |= overwrites(end++, guard);
+    if (end->label != target_of(branch) || (needs_copy && spare == MAX_PREDICATES))
         return;
-    guard.negated ^= true;
-    for (uint32_t i = index + 1; i < end; i++)
-        routine_step(routine, i)->code.guard = guard;
+    int line = branch->code.line;
     step_remove(branch);
+    if (needs_copy) {
+        Operand copy = {.kind = OPERAND_PREDICATE, .index = spare};
+        *branch = step_move(TYPE_PRED, copy, guard);
+        branch->code.line = line;
+        branch->group = branch[-1].group;
+        routine->predicates = spare + 1;
+        guard = copy;
+    }
+    guard.negated ^= true;
+    for (Step *step = branch + 1; step < end; step++)
+        step->code.guard = guard;
 }
 
 void routine_predicate(Routine *routine) {
+    unsigned spare = routine->predicates;
     for (uint32_t i = 0; i < routine->steps->len; i++)
         if (is_branch(routine_step(routine, i)) && step_is_guarded(routine_step(routine, i)))
-            predicate_branch(routine, i);
+            predicate_branch(routine, i, spare);
     remove_unreachable(routine);
 }

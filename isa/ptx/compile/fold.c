@@ -293,9 +293,13 @@ static void combine(const Walk *walk, Step *step) {
     }
 }
 
-void routine_fold(Routine *routine) {
+void routine_forward_copies(Routine *routine) {
     routine_walk(routine, simplify);
     routine_remove_unused(routine);
+}
+
+void routine_fold(Routine *routine) {
+    routine_forward_copies(routine);
     if (routine->function->unit->is_debug)
         return;
     routine_walk(routine, combine);

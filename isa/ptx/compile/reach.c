@@ -2,6 +2,13 @@
 
 #include "isa/ptx/compile/liveness.h"
 
+bool step_writes(Step *step, uint32_t cell) {
+    FOR_EACH_TOUCH (touch, step)
+        if (touch->writes && cell - touch->cells.first < touch->cells.count)
+            return true;
+    return false;
+}
+
 static bool is_open_sum(const Step *step) {
     return step->contracts && (step->code.opcode == OP_ADD || step->code.opcode == OP_SUB);
 }

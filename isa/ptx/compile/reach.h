@@ -16,6 +16,8 @@ typedef struct {
     uint32_t at, block_start; // steps
 } Walk;
 
+bool step_writes(Step *step, uint32_t cell);
+
 // Calls `visit` on each step in turn, which may change that step's sources.
 void routine_walk(Routine *routine, void (*visit)(const Walk *walk, Step *step));
 

@@ -37,8 +37,11 @@ static void compile(Translation *translation, Routine *routine, bool has_stack) 
         symbols_place_local(&translation->symbols, &routine->depot, routine->frame_start);
     routine_aim_accesses(routine, &translation->symbols);
     routine_fold(routine);
-    if (!routine->function->unit->is_debug)
+    if (!routine->function->unit->is_debug) {
+        routine_merge_loads(routine, &translation->symbols);
+        routine_pair_integers(routine);
         routine_schedule(routine);
+    }
     routine_allocate(routine, has_stack, &translation->symbols);
     routine_predicate(routine);
     if (routine->is_recursive) {

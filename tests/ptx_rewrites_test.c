@@ -92,18 +92,38 @@ TEST(a_division_or_an_estimate_of_a_denormal_costs_a_sequence_of_instructions) {
 }
 
 TEST(a_short_counted_loop_is_unrolled_without_loads_too) {
-    CHECK(compiled_ratio(32, "fma.rn.f32 %r0, %r0, %r0, %r0;") < 0.7);
+    CHECK_BETWEEN(compiled_ratio(32, "fma.rn.f32 %r0, %r0, %r0, %r0;"), 0.3, 0.7);
 }
 
 TEST(a_constant_is_cheap_if_a_whole_warp_has_one_address) {
     const char *by_counter = "mad.wide.u32 %d1, %r1, 4, %d0; ld.const.u32 %r0, [%d1];";
     const char *by_thread = "shr.u32 %r2, %i, 5; mad.wide.u32 %d1, %r2, 4, %d0;"
                             "ld.const.u32 %r0, [%d1];";
-    CHECK(compiled_ratio(1024, by_counter) < 0.85);
+    CHECK_BETWEEN(compiled_ratio(1024, by_counter), 0.3, 0.85);
     CHECK(compiled_ratio(1024, by_thread) > 0.9);
 }
 
 TEST(the_multiplier_takes_some_of_the_integer_work) {
     const char *shifts = "shl.b32 %r0, %r0, 1; shl.b32 %r0, %r0, 2; shl.b32 %r0, %r0, 3;";
-    CHECK(compiled_ratio(1024, shifts) < 0.8);
+    CHECK_BETWEEN(compiled_ratio(1024, shifts), 0.3, 0.8);
+}
+
+// What a thread's array sends to memory, if element i & 3 is read `indexed` times.
+static uint64_t local_requests(unsigned bytes, unsigned indexed) {
+    g_autoptr(GString) body = g_string_new(NULL);
+    g_string_printf(body,
+                    ".local .align 16 .b8 own[%u]; st.local.v4.u32 [own], {5, 6, 7, 8};"
+                    "mov.u32 %%r9, own; and.b32 %%r0, %%i, 3; mad.lo.u32 %%r9, %%r0, 4, %%r9;",
+                    bytes);
+    for (unsigned i = 0; i < indexed; i++)
+        g_string_append(body, "ld.local.u32 %r1, [%r9]; st.global.u32 [%own], %r1;");
+    g_autoptr(PtxOutcome) o = ptx_run((PtxTrial){.body = body->str, .threads = 4});
+    CHECK_EQUAL(o->out[2], 7);
+    return o->result->counters.count[COUNT_LOAD_REQUESTS];
+}
+
+TEST(a_small_local_array_that_is_seldom_indexed_is_timed_as_registers) {
+    CHECK_EQUAL(local_requests(16, 2), 0);
+    CHECK_EQUAL(local_requests(16, 3), 3);
+    CHECK_EQUAL(local_requests(256, 2), 2);
 }

@@ -56,15 +56,21 @@ static bool suits_multiplier(const Op *op) {
 
 // ptxas gives the multiplier some of the integer unit's work, so as to keep both busy.
 static void balance_pipes(const Plan *plan, Pacing *pacing) {
-    enum { NEARBY_CYCLES = 6 }; // work that is further back has been done
-    int64_t lead_cycles = 0;    // of the integer unit's work over the multiplier's
+    g_autofree bool *is_target = flow_find_targets(plan->kernel);
+    int64_t lead_cycles = 0; // of the integer unit's work over the multiplier's
     for (unsigned pc = 0; pc < plan->kernel->length; pc += plan->ops[pc].length) {
+        lead_cycles = is_target[pc] ? MAX(lead_cycles, 0) : lead_cycles;
         if (lead_cycles > 0 && suits_multiplier(&plan->ops[pc]))
             pacing[pc].pipe = TIMING_MULTIPLY;
         lead_cycles += pacing[pc].pipe == TIMING_INTEGER ? pacing[pc].interval_cycles : 0;
         lead_cycles -= pacing[pc].pipe == TIMING_MULTIPLY ? pacing[pc].interval_cycles : 0;
-        lead_cycles = CLAMP(lead_cycles, -NEARBY_CYCLES, NEARBY_CYCLES);
     }
+}
+
+// An access that costs only its issue.
+static Pacing without_unit(Pacing access) {
+    return (Pacing){
+        .latency_cycles = 1, .pipe = PIPE_UNIFORM, .needs_unit = true, .control = access.control};
 }
 
 static bool reads_lanes_own(const Op *op, const Uses *uses, const bool *varies) {
@@ -87,13 +93,49 @@ static void find_uniform_constants(const Plan *plan, Pacing *pacing) {
         Uses uses = instruction_uses(op->instruction);
         bool own = reads_lanes_own(op, &uses, varies);
         if (!own && pacing[pc].pipe == PIPE_CONSTANT)
-            pacing[pc] = (Pacing){.latency_cycles = 1,
-                                  .pipe = PIPE_UNIFORM,
-                                  .needs_unit = true,
-                                  .control = pacing[pc].control};
+            pacing[pc] = without_unit(pacing[pc]);
         bool guarded = instruction_is_guarded(op->instruction);
         for (unsigned i = 0; i < uses.write_count && (own || !guarded); i++)
             varies[uses.writes[i]] = own;
+    }
+}
+
+static bool is_indexed(const Op *op) {
+    return op->instruction->src[0].kind != OPERAND_IMMEDIATE;
+}
+
+// ptxas keeps small arrays in registers if few of the accesses to them are indexed.
+static bool keeps_local_in_registers(const Plan *plan) {
+    enum { MOST_BYTES = 128, FIXED_FOR_EACH_INDEXED = 2 };
+    const Kernel *kernel = plan->kernel;
+    unsigned fixed = 0, indexed = 0, last_indexed = 0;
+    for (unsigned pc = 0; pc < kernel->length; pc++) {
+        const Op *op = &plan->ops[pc];
+        const Instruction *code = op->instruction;
+        if (code->opcode == OP_BRA && indexed && instruction_target(code) <= last_indexed)
+            return false; // one is in a loop
+        if (op->space != SPACE_LOCAL)
+            continue;
+        if (code->opcode != OP_LD && code->opcode != OP_ST)
+            return false;
+        fixed += is_indexed(op) ? 0 : code->vector;
+        indexed += is_indexed(op);
+        last_indexed = is_indexed(op) ? pc : last_indexed;
+    }
+    return kernel->local_bytes <= MOST_BYTES && fixed >= FIXED_FOR_EACH_INDEXED * indexed;
+}
+
+// An indexed access compares its index with each element's, and moves under that guard.
+static void move_local_to_registers(const Machine *machine, const Plan *plan, Pacing *pacing) {
+    for (unsigned pc = 0; pc < plan->kernel->length; pc++) {
+        const Op *op = &plan->ops[pc];
+        if (op->space != SPACE_LOCAL)
+            continue;
+        pacing[pc] = without_unit(pacing[pc]);
+        if (is_indexed(op)) {
+            take_slots(&pacing[pc], 2 * (unsigned)(plan->kernel->local_bytes / sizeof(uint32_t)));
+            pacing[pc].latency_cycles = machine->gpu.condition_latency_cycles + 1;
+        }
     }
 }
 
@@ -114,5 +156,7 @@ void lowering_adjust(const Machine *machine, const Plan *plan, Pacing *pacing) {
     if (machine->units[TIMING_MULTIPLY].rate >= machine->units[TIMING_INTEGER].rate)
         balance_pipes(plan, pacing);
     find_uniform_constants(plan, pacing);
+    if (keeps_local_in_registers(plan))
+        move_local_to_registers(machine, plan, pacing);
     add_prologue(&machine->gpu, plan, pacing);
 }

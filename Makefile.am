@@ -1524,6 +1524,7 @@ manual_pages = \
 	docs/glossary.md \
 	docs/gpu.png \
 	docs/grading.md \
+	docs/install.md \
 	docs/isa-advanced.md \
 	docs/isa.md \
 	docs/labs.md \

@@ -51,7 +51,7 @@ missing= debian= homebrew=
 PKG_PROG_PKG_CONFIG([], [:])
 AS_IF([test -z "$PKG_CONFIG"],
     [MISSING([pkg-config, without which no library is found], [pkg-config], [pkg-config])])
-NEED([GLIB], [gio-2.0 >= 2.68], [GLib 2.68 or later], [libglib2.0-dev], [glib])
+NEED([GLIB], [gio-2.0 >= 2.70], [GLib 2.70 or later], [libglib2.0-dev], [glib])
 AC_ARG_VAR([GLIB_COMPILE_RESOURCES], [GLib's tool that embeds files])
 AC_PATH_PROG([GLIB_COMPILE_RESOURCES], [glib-compile-resources], [],
     [$PATH$PATH_SEPARATOR$($PKG_CONFIG --variable=bindir gio-2.0 2>/dev/null)])

@@ -1,4 +1,5 @@
-#define _GNU_SOURCE // for program_invocation_name
+// NOLINTNEXTLINE(bugprone-reserved-identifier): it gives program_invocation_name
+#define _GNU_SOURCE
 #include "front/self.h"
 
 #ifdef __APPLE__

@@ -1316,13 +1316,17 @@ bundled_microbenchmarks = \
 	cuda_ref/microbenchmarks/chase.s \
 	cuda_ref/microbenchmarks/chase_near.s \
 	cuda_ref/microbenchmarks/clock.s \
+	cuda_ref/microbenchmarks/conflict.s \
 	cuda_ref/microbenchmarks/copy.s \
 	cuda_ref/microbenchmarks/dispatch.s \
 	cuda_ref/microbenchmarks/far.s \
 	cuda_ref/microbenchmarks/hoist.s \
 	cuda_ref/microbenchmarks/launches.s \
+	cuda_ref/microbenchmarks/operands.s \
 	cuda_ref/microbenchmarks/rates.s \
+	cuda_ref/microbenchmarks/records.s \
 	cuda_ref/microbenchmarks/reread.s \
+	cuda_ref/microbenchmarks/scatter.s \
 	cuda_ref/microbenchmarks/stream.s \
 	cuda_ref/microbenchmarks/sweep.s \
 	cuda_ref/microbenchmarks/trickle.s \
@@ -1340,15 +1344,23 @@ bundled_recordings = \
 
 bundled_cases = \
 	cuda_ref/cases/harness.cuh \
+	cuda_ref/cases/tuning/arithmetic.cu \
 	cuda_ref/cases/tuning/course.cu \
-	cuda_ref/cases/untouched/arithmetic.cu \
-	cuda_ref/cases/untouched/doubles.cu \
-	cuda_ref/cases/untouched/functions.cu \
-	cuda_ref/cases/untouched/local.cu \
-	cuda_ref/cases/untouched/shapes.cu \
-	cuda_ref/cases/untouched/sorting.cu \
-	cuda_ref/cases/untouched/sparse.cu \
-	cuda_ref/cases/untouched/stencils.cu
+	cuda_ref/cases/tuning/doubles.cu \
+	cuda_ref/cases/tuning/functions.cu \
+	cuda_ref/cases/tuning/local.cu \
+	cuda_ref/cases/tuning/shapes.cu \
+	cuda_ref/cases/tuning/sorting.cu \
+	cuda_ref/cases/tuning/sparse.cu \
+	cuda_ref/cases/tuning/stencils.cu \
+	cuda_ref/cases/untouched/finance.cu \
+	cuda_ref/cases/untouched/graphs.cu \
+	cuda_ref/cases/untouched/hashes.cu \
+	cuda_ref/cases/untouched/images.cu \
+	cuda_ref/cases/untouched/layers.cu \
+	cuda_ref/cases/untouched/orders.cu \
+	cuda_ref/cases/untouched/physics.cu \
+	cuda_ref/cases/untouched/puzzles.cu
 
 cuda_twins = \
 	cuda_ref/twins/dense.cu \

@@ -9,14 +9,14 @@
 #define LEAST_DRAM_BYTES 0x1p20 // the profiler's own traffic can come near this
 
 const CardCounter card_counters[CARD_COUNTER_COUNT] = {
-    {"warp_instructions", "Warp instructions", "Instr.", COUNT_INSTRUCTIONS},
-    {"load_requests", "Load requests", "Loads", COUNT_LOAD_REQUESTS},
-    {"load_sectors", "Sectors loaded", "Sectors", COUNT_LOAD_SECTORS},
-    {"load_sectors_l1_hit", "L1 hit rate (points)", "L1 hits", COUNT_L1_HITS},
-    {"store_sectors", "Sectors stored", "Stored", COUNT_STORE_SECTORS},
-    {"shared_wavefronts", "Shared wavefronts", "Shared", COUNT_SHARED_WAVEFRONTS},
-    {"dram_read_bytes", "DRAM bytes read", "DRAM in", COUNT_DRAM_READ_BYTES},
-    {"dram_write_bytes", "DRAM bytes written", "DRAM out", COUNT_DRAM_WRITE_BYTES},
+    {"warp_instructions", "Warp instructions", "Instr.", COUNT_INSTRUCTIONS, {"smsp__inst_executed.sum"}},
+    {"load_requests", "Load requests", "Loads", COUNT_LOAD_REQUESTS, {"l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum", "l1tex__t_requests_pipe_lsu_mem_local_op_ld.sum"}},
+    {"load_sectors", "Sectors loaded", "Sectors", COUNT_LOAD_SECTORS, {"l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum", "l1tex__t_sectors_pipe_lsu_mem_local_op_ld.sum"}},
+    {"load_sectors_l1_hit", "L1 hit rate (points)", "L1 hits", COUNT_L1_HITS, {"l1tex__t_sectors_pipe_lsu_mem_global_op_ld_lookup_hit.sum", "l1tex__t_sectors_pipe_lsu_mem_local_op_ld_lookup_hit.sum"}},
+    {"store_sectors", "Sectors stored", "Stored", COUNT_STORE_SECTORS, {"l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum", "l1tex__t_sectors_pipe_lsu_mem_local_op_st.sum"}},
+    {"shared_wavefronts", "Shared wavefronts", "Shared", COUNT_SHARED_WAVEFRONTS, {"l1tex__data_pipe_lsu_wavefronts_mem_shared.sum"}},
+    {"dram_read_bytes", "DRAM bytes read", "DRAM in", COUNT_DRAM_READ_BYTES, {"dram__bytes_read.sum"}},
+    {"dram_write_bytes", "DRAM bytes written", "DRAM out", COUNT_DRAM_WRITE_BYTES, {"dram__bytes_write.sum"}},
 };
 
 const char *case_set_name(CaseSet set) {
@@ -77,6 +77,39 @@ bool case_output_read(const char *printed, CaseOutput *output) {
     output->sum = g_ascii_strtod(fields[3], NULL);
     return g_ascii_string_to_unsigned(fields[2], 16, 0, UINT64_MAX, &output->hash, NULL) &&
            isfinite(output->seconds) && isfinite(output->sum);
+}
+
+// Every cell is quoted, and none holds a quote. Numbers have commas between their thousands.
+static bool add_cell(const char *heading, const char *row, const char *metric, uint64_t *count) {
+    g_auto(GStrv) names = g_strsplit(heading, "\"", 0), cells = g_strsplit(row, "\"", 0);
+    for (unsigned i = 0; names[i] && cells[i]; i++) {
+        if (strcmp(names[i], metric) != 0)
+            continue;
+        g_autoptr(GString) digits = g_string_new(cells[i]);
+        g_string_replace(digits, ",", "", 0);
+        uint64_t value;
+        bool is_number = g_ascii_string_to_unsigned(digits->str, 10, 0, INT64_MAX, &value, NULL);
+        *count += is_number ? value : 0;
+        return is_number;
+    }
+    return false;
+}
+
+bool case_counts_read(const char *printed, unsigned launches, unsigned launch,
+                      uint64_t counts[CARD_COUNTER_COUNT]) {
+    enum { HEADINGS = 2 }; // the names, and the units
+    const char *table = strstr(printed, "\"ID\",");
+    g_auto(GStrv) rows = g_strsplit(table ? table : "", "\n", 0);
+    if (g_strv_length(rows) != HEADINGS + launches + 1)
+        return false;
+    for (unsigned i = 0; i < CARD_COUNTER_COUNT; i++) {
+        const char *const *metrics = card_counters[i].metrics;
+        counts[i] = 0;
+        for (unsigned m = 0; m < 2 && metrics[m]; m++)
+            if (!add_cell(rows[0], rows[HEADINGS + launch], metrics[m], &counts[i]))
+                return false;
+    }
+    return true;
 }
 
 bool case_outputs_match(const CaseOutput *first, const CaseOutput *second) {

@@ -37,6 +37,7 @@ typedef struct {
     const char *key; // in a recording
     const char *title, *heading;
     Counter counter;
+    const char *metrics[2]; // ncu's, which add up to it; the second may be NULL
 } CardCounter;
 
 enum { CARD_COUNTER_COUNT = 8 };
@@ -55,6 +56,10 @@ typedef struct {
 
 void case_measurement_free(CaseMeasurement *measurement);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CaseMeasurement, case_measurement_free)
+
+// Finds one launch's counters in what `ncu --csv --page raw` printed, if that has `launches` rows.
+bool case_counts_read(const char *printed, unsigned launches, unsigned launch,
+                      uint64_t counts[CARD_COUNTER_COUNT]);
 
 // How far a simulated launch's counter is from the card's, as a share of that; for L1's hits, the
 // difference in their rate. NAN where there is too little of it to compare.

@@ -54,6 +54,7 @@
     X(SAVE, "save", 0, "FILE", "add what the card measures to a recording") \
     X(PROGRAM, "program", 0, "NAME,...", "only these programs, CUDA cases or sets") \
     X(SIZES, "sizes", 0, "WHICH", "default, core (the usual choice) or all") \
+    X(COUNTERS, "counters", 0, NULL, "on a card, also read the CUDA cases' counters with ncu") \
     X(AT_MOST, "at-most", 0, "KEY=VALUE", "fail if mean, long, worst or another is higher") \
     X(ENCODING, "encoding", 0, NULL, "show each instruction's bits") \
     X(PTX, "ptx", 0, NULL, "print the kernels as PTX, as a real card gets them") \

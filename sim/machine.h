@@ -14,7 +14,7 @@ typedef enum { PREDICT_NOT_TAKEN, PREDICT_TWO_BIT, PREDICT_HISTORY, PREDICT_PERF
 typedef enum {
     SCHEDULE_ROUND_ROBIN,
     SCHEDULE_GREEDY_THEN_OLDEST,
-    SCHEDULE_GREEDY_THEN_NEXT
+    SCHEDULE_OLDEST_BLOCK
 } Scheduling;
 
 typedef struct {
@@ -70,7 +70,7 @@ typedef struct {
     unsigned l2_partitions, l2_far_latency_cycles;
     unsigned dram_refresh_cycles, dram_write_batch_bytes;
     bool register_banks;
-    unsigned divergence_cycles, conflict_latency_cycles, read_request_bytes, store_merge_cycles;
+    unsigned conflict_latency_cycles, read_request_bytes, store_merge_cycles;
     double l2_request_cycles, dram_row_cycles;
 } GpuSpec;
 

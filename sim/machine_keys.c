@@ -72,7 +72,6 @@ static const struct {
                 {"l2_fills_sectors", "off"},
                 {"dram_refresh_cycles", "0"},
                 {"dram_write_batch_bytes", "0"},
-                {"divergence_cycles", "0"},
                 {"register_banks", "off"},
                 {"conflict_latency_cycles", "1"},
                 {"read_request_bytes", "0"},

@@ -209,8 +209,14 @@ bool host_run(Host *host, HostRun *run, Reply *reply) {
     const char *reply_file = workspace_path(workspace, "reply");
     g_autoptr(Strings) variables = make_variables(host, run, reply_file, reply->json);
     g_autoptr(Strings) argv = make_argv(host);
+    if (run->profiler) {
+        g_free(argv->pdata[0]);
+        argv->pdata[0] = g_strdup(host->program);
+        for (int i = 0; run->profiler[i]; i++)
+            g_ptr_array_insert(argv, i, g_strdup(run->profiler[i]));
+    }
     Child child = {.argv = argv,
-                   .program = host->program,
+                   .program = run->profiler ? NULL : host->program,
                    .variables = variables,
                    .input = run->input,
                    .out_to_err = run->out_to_err,

@@ -9,6 +9,7 @@
 struct CudaRunner {
     const Validation *validation;
     GHashTable *hosts, *card_hosts; // by CaseProgram
+    GHashTable *profiles;           // likewise: what ncu printed
 };
 
 static bool can_compare(const Reference *reference, const Case *one) {
@@ -36,7 +37,8 @@ CudaRunner *cuda_runner_new(const Validation *validation, Reply *reply) {
     CudaRunner *runner = g_new(CudaRunner, 1);
     *runner =
         (CudaRunner){validation, g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)host_free),
-                     g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)host_free)};
+                     g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)host_free),
+ g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     const GPtrArray *cases = validation->routes[0].cases;
     g_autoptr(Diagnostics) trouble = diagnostics_new();
     bool has_others = false;
@@ -59,6 +61,7 @@ CudaRunner *cuda_runner_new(const Validation *validation, Reply *reply) {
 void cuda_runner_free(CudaRunner *runner) {
     g_hash_table_unref(runner->hosts);
     g_hash_table_unref(runner->card_hosts);
+    g_hash_table_unref(runner->profiles);
     g_free(runner);
 }
 
@@ -121,6 +124,43 @@ void cuda_runner_simulate(const CudaRunner *runner, Case *one, Code code, unsign
     workspace_free(errand.build.workspace);
 }
 
+// Nsight Compute is slow to start, so it runs all of a program's cases at once. It leaves the clocks
+// and caches as the timed runs have them.
+static char *profile(Errand *errand, Reply *reply) {
+    g_autoptr(GString) metrics = g_string_new(NULL), out = g_string_new(NULL);
+    for (unsigned i = 0; i < CARD_COUNTER_COUNT; i++)
+        for (unsigned m = 0; m < 2 && card_counters[i].metrics[m]; m++)
+            g_string_append_printf(metrics, "%s%s", metrics->len ? "," : "--metrics=",
+                                   card_counters[i].metrics[m]);
+    const char *const command[] = {"ncu", "--clock-control=none", "--cache-control=none", "--csv",
+                                   "--page=raw", "--print-units=base", metrics->str, NULL};
+    errand->arguments[0] = NULL;
+    errand->host.variable = "REPS=0";
+    HostRun run = {.profiler = command, .out = out, .variables = {"LC_ALL=C"}};
+    return host_run(&errand->host, &run, reply) ? g_strdup(out->str) : NULL;
+}
+
+// Each case is two launches, of which the second counts.
+static bool read_counters(CudaRunner *runner, Errand *errand, const Case *one,
+                          CaseMeasurement *measurement, Reply *reply) {
+    char *printed = g_hash_table_lookup(runner->profiles, one->cuda);
+    if (!printed && !(printed = profile(errand, reply)))
+        return false;
+    if (!g_hash_table_contains(runner->profiles, one->cuda))
+        g_hash_table_insert(runner->profiles, (void *)one->cuda, printed);
+    unsigned place = 0;
+    while (strcmp(one->cuda->cases[place], one->timed.program) != 0)
+        place++;
+    measurement->profiled = case_counts_read(printed, 2 * g_strv_length(one->cuda->cases),
+                                             2 * place + 1, measurement->counts);
+    const char *error = strstr(printed, "==ERROR==");
+    if (!measurement->profiled)
+        diagnostics_add(reply->diagnostics, DIAG_MISSING, NULL, NOWHERE,
+                        "ncu gave no counters for %s%s%.*s", one->timed.program, error ? ": " : "",
+                        error ? (int)strcspn(error, "\n") : 0, printed + (error ? error - printed : 0));
+    return measurement->profiled;
+}
+
 bool cuda_runner_measure(CudaRunner *runner, const Case *one, Reply *reply) {
     const Host *host = g_hash_table_lookup(runner->card_hosts, one->cuda);
     const Reference *reference = runner->validation->reference;
@@ -133,10 +173,13 @@ bool cuda_runner_measure(CudaRunner *runner, const Case *one, Reply *reply) {
     CaseOutput output;
     bool measured = host_run(&errand.host, &run, reply) &&
                     read_output(one, run.status ? err : out, &output, reply->diagnostics);
+    if (measured) {
+        CaseMeasurement *measurement = case_measurement_of(reference->card, one->cuda,
+                                                           one->timed.program, output, REPETITIONS);
+        if (runner->validation->options->given & TAKES(COUNTERS))
+            measured = read_counters(runner, &errand, one, measurement, reply);
+        recording_add_case(reference->recording, measurement);
+    }
     workspace_free(errand.build.workspace);
-    if (measured)
-        recording_add_case(reference->recording,
-                           case_measurement_of(reference->card, one->cuda, one->timed.program,
-                                               output, REPETITIONS));
     return measured;
 }

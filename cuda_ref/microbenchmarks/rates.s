@@ -12,6 +12,11 @@
 .kernel rates
 .shared words u32[4]
         ld.u32      r0, Zeros[%threadIdx.x]
+.repeat on, KIND == 1
+        and.b32     r1, %threadIdx.x, 3
+        st.u32      words[r1], r0
+        bar.sync
+.end
         cvt.f32.u32 r2, r0
         mov.f32     r3, r2
         mov.s32     r1, ROUNDS
@@ -22,7 +27,9 @@ round:
         ld.u32      r0, Table[r0]
 .end
 .repeat k, 8 * (KIND == 1)
-        ld.volatile.v4.u32 r4, words[r0]
+        ld.v4.u32   r4, words[r0]
+        mad.s32     r0, r4, r5, r6
+        add.s32     r0, r0, r7
 .end
 .repeat k, 4 * (KIND == 2)
         rsqrt.ftz.f32 r2, r2

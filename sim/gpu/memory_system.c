@@ -131,23 +131,30 @@ static void wait_at(Visit *visit, Port *port, uint64_t ticks) {
 }
 
 // The pieces that a channel's slices get from one run make a row. `name` is a line's in its slice.
-static uint64_t row_of(const MemorySystem *memory, uint64_t name) {
-    return name >> memory->interleave_shift;
+static void wait_for_row(MemorySystem *memory, Visit *visit, uint64_t name, unsigned openings) {
+    uint64_t queued = dram_open_row(&memory->dram, slice_channel(memory, visit->slice),
+                                    name >> memory->interleave_shift, openings, visit->cycle);
+    visit->wait = MAX(visit->wait, queued);
 }
 
 static void wait_for_dram(MemorySystem *memory, Visit *visit, uint64_t name, unsigned sectors,
                           bool writes) {
-    unsigned channel = slice_channel(memory, visit->slice);
-    uint64_t opened = dram_open_row(&memory->dram, channel, row_of(memory, name), visit->cycle);
-    uint64_t queued = dram_transfer(&memory->dram, channel, sector_count(sectors), writes,
-                                    visit->cycle, visit->counters);
-    visit->wait = MAX(visit->wait, MAX(opened, queued));
+    wait_for_row(memory, visit, name, 1);
+    uint64_t queued = dram_transfer(&memory->dram, slice_channel(memory, visit->slice),
+                                    sector_count(sectors), writes, visit->cycle, visit->counters);
+    visit->wait = MAX(visit->wait, queued);
 }
 
 // A visit that only asks after a line's tag.
 static void wait_for_tag(MemorySystem *memory, Visit *visit, unsigned slice) {
     if (memory->request_ticks && !visit->request->is_merged)
         wait_at(visit, &memory->slices[slice].port, memory->request_ticks);
+}
+
+// A line's further sectors follow its first as fast as lookups do.
+static uint64_t adder_ticks(const MemorySystem *memory, const Request *request) {
+    unsigned further = sector_count(request->sectors) - 1;
+    return (request->steps - further) * memory->atomic_ticks + further * memory->request_ticks;
 }
 
 static void wait_for_slice(MemorySystem *memory, Visit *visit) {
@@ -159,7 +166,7 @@ static void wait_for_slice(MemorySystem *memory, Visit *visit) {
     else
         ticks = MAX(ticks, memory->request_ticks);
     if (request->kind == REQUEST_ATOMIC && memory->request_ticks)
-        wait_at(visit, &slice->adder, request->steps * memory->atomic_ticks);
+        wait_at(visit, &slice->adder, adder_ticks(memory, request));
     else
         ticks = MAX(ticks, request->steps * memory->atomic_ticks);
     if (request->kind != REQUEST_READ || memory->multicast_reads == 1) {
@@ -184,10 +191,9 @@ static CacheLine *find_or_make_room(MemorySystem *memory, Visit *visit) {
         line = cache_insert(cache, visit->name, &evicted);
         uint8_t lacking = evicted.dirty & ~evicted.valid;
         if (lacking) {
+            // A card reads long before it writes, and so opens a lonely line's row twice.
+            wait_for_row(memory, visit, evicted.line, 2);
             wait_for_dram(memory, visit, evicted.line, fetched_with(memory, lacking), false);
-            // A card does this long before the write, which must open the row again.
-            dram_close_row(&memory->dram, slice_channel(memory, visit->slice),
-                           row_of(memory, evicted.line));
         }
         if (evicted.dirty)
             wait_for_dram(memory, visit, evicted.line, evicted.dirty, true);

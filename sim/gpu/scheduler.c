@@ -8,7 +8,7 @@ static unsigned words_for(unsigned warps) {
 }
 
 size_t scheduler_bytes(unsigned warps) {
-    return words_for(warps) * (PIPE_COUNT * sizeof(uint64_t) + 64 * sizeof(uint16_t));
+    return words_for(warps) * (PIPE_COUNT * sizeof(uint64_t) + 64 * (sizeof(uint16_t) + sizeof(uint8_t)));
 }
 
 void scheduler_init(Scheduler *scheduler, unsigned warps, void *storage, uint64_t cycle) {
@@ -20,11 +20,13 @@ void scheduler_init(Scheduler *scheduler, unsigned warps, void *storage, uint64_
                              .next_slot = cycle,
                              .ready = ready,
                              .warp_at = (uint16_t *)(ready + (size_t)words * PIPE_COUNT)};
+    scheduler->block_at = (uint8_t *)(scheduler->warp_at + (size_t)words * 64);
     scheduler->warp_at[0] = NO_WARP;
 }
 
 static void move_rank(Scheduler *scheduler, unsigned from, unsigned to) {
     scheduler->warp_at[to] = scheduler->warp_at[from];
+    scheduler->block_at[to] = scheduler->block_at[from];
     FOR_EACH_BIT (pipe, scheduler->ready_pipes) {
         uint64_t *word = &scheduler->ready[(size_t)from / 64 * PIPE_COUNT + pipe];
         if (*word >> from % 64 & 1) {

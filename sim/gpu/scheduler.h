@@ -28,6 +28,7 @@ typedef struct {
     uint64_t open_cycle; // the first in which the banks let it issue again
     uint64_t *ready;     // [word][pipe]
     uint16_t *warp_at;   // [rank]; NO_WARP once it has left
+    uint8_t *block_at; // [rank]; its block's place in the SM
 } Scheduler;
 
 // The bytes of storage that a scheduler of this many warps needs.
@@ -42,7 +43,8 @@ static inline bool scheduler_is_full(const Scheduler *scheduler) {
 void scheduler_compact(Scheduler *scheduler);
 
 // Returns the rank of the new, youngest warp.
-static inline unsigned scheduler_admit(Scheduler *scheduler, unsigned warp) {
+static inline unsigned scheduler_admit(Scheduler *scheduler, unsigned warp, uint8_t block) {
+    scheduler->block_at[scheduler->ranks_used] = block;
     scheduler->warp_at[scheduler->ranks_used] = (uint16_t)warp;
     return scheduler->ranks_used++;
 }
@@ -69,26 +71,35 @@ HOT_INLINE uint64_t ready_for(const Scheduler *scheduler, unsigned word, uint32_
 }
 
 // The rank of the warp to issue, among those ready for the open pipes; there must be one.
-// A greedy policy stays with the last warp while it can. Round-robin and greedy-then-next take the
-// next one after it. Failing that, all take the oldest.
+// The first of those warps from that rank on, or 0 for none.
+HOT_INLINE unsigned first_ready(const Scheduler *scheduler, uint32_t pipes, unsigned from) {
+    uint64_t wanted = UINT64_MAX << from % 64;
+    for (unsigned word = from / 64; word < scheduler->words; word++, wanted = UINT64_MAX) {
+        uint64_t warps = ready_for(scheduler, word, pipes) & wanted;
+        if (warps)
+            return word * 64 + lowest_bit(warps);
+    }
+    return 0;
+}
+
+// The rank of the warp to issue, among those ready for the open pipes; there must be one.
 HOT_INLINE unsigned scheduler_pick(const Scheduler *scheduler, Scheduling policy,
                                    uint32_t open_pipes) {
-    unsigned last_word = scheduler->last_rank / 64, oldest = UINT32_MAX;
-    uint64_t last = UINT64_C(1) << scheduler->last_rank % 64;
-    uint64_t stays = policy == SCHEDULE_ROUND_ROBIN ? 0 : last;
-    uint64_t rotates = policy == SCHEDULE_GREEDY_THEN_OLDEST ? 0 : UINT64_MAX;
-    for (unsigned word = 0; word < scheduler->words; word++) {
-        uint64_t warps = ready_for(scheduler, word, open_pipes), preferred = 0;
-        if (word == last_word)
-            preferred = warps & (stays | (rotates & -last << 1));
-        else if (word > last_word)
-            preferred = warps & rotates;
-        if (scheduler->words == 1)
-            return lowest_bit(preferred ? preferred : warps);
-        if (preferred)
-            return word * 64 + lowest_bit(preferred);
-        if (warps && oldest == UINT32_MAX)
-            oldest = word * 64 + lowest_bit(warps);
+    unsigned last = scheduler->last_rank, from = last + (policy == SCHEDULE_ROUND_ROBIN);
+    unsigned oldest, next;
+    if (scheduler->words == 1) {
+        uint64_t warps = ready_for(scheduler, 0, open_pipes);
+        uint64_t later = warps & UINT64_MAX << last << (from - last);
+        oldest = lowest_bit(warps);
+        next = lowest_bit(later ? later : warps);
+    } else {
+        oldest = first_ready(scheduler, open_pipes, 0);
+        next = first_ready(scheduler, open_pipes, from);
+        next = next ? next : oldest;
     }
-    return oldest;
+    // The greedy policies stay with the last warp while they can.
+    bool takes_next = (policy == SCHEDULE_ROUND_ROBIN) | (next == last);
+    if (policy == SCHEDULE_OLDEST_BLOCK)
+        takes_next |= scheduler->block_at[next] == scheduler->block_at[oldest];
+    return takes_next ? next : oldest;
 }

@@ -75,7 +75,7 @@ static void rank_warp(Sm *sm, WarpSlot *slot) {
             if (scheduler->warp_at[rank] != NO_WARP)
                 sm->slots[scheduler->warp_at[rank]].rank = (uint16_t)rank;
     }
-    slot->rank = (uint16_t)scheduler_admit(scheduler, (unsigned)(slot - sm->slots));
+    slot->rank = (uint16_t)scheduler_admit(scheduler, (unsigned)(slot - sm->slots), slot->place);
 }
 
 // Slots before a new block's first issue: the scheduler was waiting for its oldest warp, if it had
@@ -244,8 +244,6 @@ static void follow_control(Sm *sm, WarpSlot *slot, const Executor *x, const Op *
     uint64_t after_barrier = entry_of(arrival + gpu->barrier_latency_cycles, STALL_BARRIER);
     counters->count[COUNT_DIVERGENT_BRANCHES] += (x->events & EVENT_DIVERGED) != 0;
     unsigned latency = branch_latency(sm, slot, op, x->events & EVENT_TAKEN);
-    if (x->events & EVENT_DIVERGED)
-        latency += gpu->divergence_cycles;
     if (x->events & EVENT_TAKEN)
         next = entry_of(cycle + stall - (stall == 1) + latency, STALL_BRANCH);
     else if (is_barrier)

@@ -32,18 +32,14 @@ void dram_archive(Dram *dram, Archive *archive);
 // As port_book(), for a channel that pauses.
 uint64_t dram_book_between_pauses(Dram *dram, unsigned channel, uint64_t cycle, uint64_t ticks);
 
-// Returns the cycles that an access waits for its row to be opened.
-static inline uint64_t dram_open_row(Dram *dram, unsigned channel, uint64_t row, uint64_t cycle) {
+// Returns the cycles that an access waits for its row to be opened, if it is not open.
+static inline uint64_t dram_open_row(Dram *dram, unsigned channel, uint64_t row, unsigned openings, uint64_t cycle) {
     Channel *own = &dram->channels[channel];
     uint32_t *open = &own->open_rows[row % OPEN_ROWS];
     if (*open == (uint32_t)row + 1)
         return 0;
     *open = (uint32_t)row + 1;
-    return port_book(&own->row_port, cycle, dram->row_ticks);
-}
-
-static inline void dram_close_row(Dram *dram, unsigned channel, uint64_t row) {
-    dram->channels[channel].open_rows[row % OPEN_ROWS] = 0;
+    return port_book(&own->row_port, cycle, openings * dram->row_ticks);
 }
 
 // Returns the cycles that the transfer waits for its channel.

@@ -7,7 +7,6 @@
 enum {
     CONSTANT_MEMORY_BYTES = 64 << 10,
     BLOCK_REGISTERS = 64 << 10,
-    ADDED_REGISTERS = 32, // a generous guess at what ptxas needs beyond the kernel's own
 };
 
 char *ptx_kernel_name(const Kernel *kernel) {
@@ -152,8 +151,8 @@ static void write_kernel(const Program *program, const Kernel *kernel, unsigned 
     g_string_append_printf(out, "\n.visible .entry %s(", name);
     ptx_write_parameters(&w, out);
     g_string_append(out, ")\n");
-    // Like __launch_bounds__, this changes how ptxas schedules, so it is given only where needed.
-    if ((kernel->registers + ADDED_REGISTERS) * w.most_threads > BLOCK_REGISTERS)
+    // Without this, ptxas may spend more registers on unrolling than so large a block can have.
+    if (MAX_REGISTERS * w.most_threads > BLOCK_REGISTERS)
         g_string_append_printf(out, ".maxntid %" PRIu64 "\n", w.most_threads);
     g_string_append(out, "{\n");
     ptx_write_declarations(&w, out);

@@ -21,7 +21,7 @@ const Probe probes[] = {
     UNIT("special", 5, 6),
     UNIT("convert", 6, 6),
     UNIT("shuffle", 7, 10),
-    {"register_banks", "operands", "", .rounds = 100, OPTIONAL},
+    {"register_banks", "operands", "", .rounds = 100, .start = 1, OPTIONAL},
     {NULL, "unit", "UNIT=2 THREADS=1024", .rounds = 100, OPTIONAL},
     {"condition_latency_cycles", "branch", "SKIPS=8", .rounds = 500},
     {"branch_latency_cycles", "branch", "", .rounds = 4000},
@@ -57,11 +57,11 @@ const Probe probes[] = {
     {"unrolled_rounds", "unroll", "", .rounds = 1024, FASTER},
     {NULL, "unroll", "KNOWN_STEP=0", .rounds = 256},
 
+    {"reads_share_link", "sweep", "STRIDE=33", .rounds = 6, .start = 1, OPTIONAL},
     {"sm_bytes_per_cycle", "sweep", "STRIDE=8", .rounds = 24, FASTER},
     {"requests_in_flight", "sweep", "STRIDE=32 SHARE=0.5", .rounds = 8, FASTER, .cold = true},
     {"sm_store_bytes_per_cycle", "sweep", "WRITES=1", .rounds = 48, FASTER, .start = 32},
     {"store_mask_bytes", "sweep", "WRITES=1 STRIDE=32", .rounds = 4},
-    {"read_request_bytes", "sweep", "STRIDE=33", .rounds = 6, .start = 32, OPTIONAL},
     {"atomic_interval_cycles", "atomic", "LANES=1", .rounds = 10},
     {"l2_interleave_lines", "atomic", "LINES=16", .rounds = 10},
 

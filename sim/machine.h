@@ -69,8 +69,8 @@ typedef struct {
     unsigned operand_read_cycles, index_latency_cycles, constant_interval_cycles;
     unsigned l2_partitions, l2_far_latency_cycles;
     unsigned dram_refresh_cycles, dram_write_batch_bytes;
-    bool register_banks;
-    unsigned conflict_latency_cycles, read_request_bytes, store_merge_cycles;
+    bool register_banks, reads_share_link;
+    unsigned conflict_latency_cycles, store_merge_cycles;
     double l2_request_cycles, dram_row_cycles;
 } GpuSpec;
 

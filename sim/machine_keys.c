@@ -74,7 +74,7 @@ static const struct {
                 {"dram_write_batch_bytes", "0"},
                 {"register_banks", "off"},
                 {"conflict_latency_cycles", "1"},
-                {"read_request_bytes", "0"},
+                {"reads_share_link", "off"},
                 {"store_merge_cycles", "0"},
                 {"l2_request_cycles", "0"},
                 {"dram_row_cycles", "0"}};

@@ -178,6 +178,7 @@ const Command validate_command = {
                 "  gpusim validate --save mine.rec              where there is a GPU\n"
                 "  gpusim validate --measured mine.rec --gpu mine.ini --at-most mean=25\n",
     .options = REFERENCE_OPTIONS | TAKES(PROGRAM) | TAKES(SIZES) | TAKES(AT_MOST) | TAKES(TIMING) |
-               TAKES(COUNTERS) | TAKES(THREADS) | TAKES(CODE) | TAKES(COMPILER) | TAKES(PLOT) | PICTURE_OPTIONS,
+               TAKES(COUNTERS) | TAKES(THREADS) | TAKES(CODE) | TAKES(COMPILER) | TAKES(PLOT) |
+               PICTURE_OPTIONS,
     .perform = perform,
 };

@@ -46,11 +46,11 @@ Host *host_build(const char *name, const Options *options, Diagnostics *diagnost
 typedef struct {
     ChildInput input;
     const char *const *profiler; // a command to run it under, up to a NULL; or NULL
-    GString *out, *err;       // gather what it prints; NULL lets that through
-    bool out_to_err;          // as for a Child
-    const char *variables[3]; // more NAME=VALUE for its environment, up to the first NULL
-    OptionSet withheld;       // options that its runtime is not to get
-    int status;               // afterwards, as child_run() gives it
+    GString *out, *err;          // gather what it prints; NULL lets that through
+    bool out_to_err;             // as for a Child
+    const char *variables[3];    // more NAME=VALUE for its environment, up to the first NULL
+    OptionSet withheld;          // options that its runtime is not to get
+    int status;                  // afterwards, as child_run() gives it
 } HostRun;
 
 // Runs it with the arguments after "--". A program built for the simulator adds its report, notes

@@ -38,7 +38,7 @@ CudaRunner *cuda_runner_new(const Validation *validation, Reply *reply) {
     *runner =
         (CudaRunner){validation, g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)host_free),
                      g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)host_free),
- g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+                     g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     const GPtrArray *cases = validation->routes[0].cases;
     g_autoptr(Diagnostics) trouble = diagnostics_new();
     bool has_others = false;
@@ -124,16 +124,17 @@ void cuda_runner_simulate(const CudaRunner *runner, Case *one, Code code, unsign
     workspace_free(errand.build.workspace);
 }
 
-// Nsight Compute is slow to start, so it runs all of a program's cases at once. It leaves the clocks
-// and caches as the timed runs have them.
+// Nsight Compute is slow to start, so it runs all of a program's cases at once. It leaves the
+// clocks and caches as the timed runs have them.
 static char *profile(Errand *errand, Reply *reply) {
     g_autoptr(GString) metrics = g_string_new(NULL), out = g_string_new(NULL);
     for (unsigned i = 0; i < CARD_COUNTER_COUNT; i++)
         for (unsigned m = 0; m < 2 && card_counters[i].metrics[m]; m++)
-            g_string_append_printf(metrics, "%s%s", metrics->len ? "," : "--metrics=",
-                                   card_counters[i].metrics[m]);
-    const char *const command[] = {"ncu", "--clock-control=none", "--cache-control=none", "--csv",
-                                   "--page=raw", "--print-units=base", metrics->str, NULL};
+            g_string_append_printf(metrics, "%s%s",
+                                   metrics->len ? "," : "--metrics=", card_counters[i].metrics[m]);
+    const char *const command[] = {
+        "ncu",        "--clock-control=none", "--cache-control=none", "--csv",
+        "--page=raw", "--print-units=base",   metrics->str,           NULL};
     errand->arguments[0] = NULL;
     errand->host.variable = "REPS=0";
     HostRun run = {.profiler = command, .out = out, .variables = {"LC_ALL=C"}};
@@ -157,7 +158,8 @@ static bool read_counters(CudaRunner *runner, Errand *errand, const Case *one,
     if (!measurement->profiled)
         diagnostics_add(reply->diagnostics, DIAG_MISSING, NULL, NOWHERE,
                         "ncu gave no counters for %s%s%.*s", one->timed.program, error ? ": " : "",
-                        error ? (int)strcspn(error, "\n") : 0, printed + (error ? error - printed : 0));
+                        error ? (int)strcspn(error, "\n") : 0,
+                        printed + (error ? error - printed : 0));
     return measurement->profiled;
 }
 

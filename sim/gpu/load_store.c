@@ -95,7 +95,8 @@ static Request *send(LoadStoreUnit *unit, const MemoryIssue *issue, RequestKind 
 }
 
 static Request *send_read(LoadStoreUnit *unit, const MemoryIssue *issue, Turn turn) {
-    return send(unit, issue, REQUEST_READ, turn, unit->machine->gpu.read_request_bytes);
+    const GpuSpec *gpu = &unit->machine->gpu;
+    return send(unit, issue, REQUEST_READ, turn, gpu->reads_share_link ? gpu->sector_bytes : 0);
 }
 
 static uint64_t last_request(const LoadStoreUnit *unit) {

@@ -78,10 +78,11 @@ static inline unsigned twin_slice(const MemorySystem *memory, unsigned slice) {
     return slice < half ? slice + half : slice - half;
 }
 
-// Where an SM asks for a line whose home is that slice. Odd SMs have the upper half of the slices.
+// Where an SM asks for a line whose home is that slice. An SM whose number has an odd count of ones
+// has the upper half of the slices, so that no regular pattern of blocks falls on one side.
 static inline unsigned memory_system_near_slice(const MemorySystem *memory, unsigned sm,
                                                 unsigned home) {
-    bool is_far = memory->is_partitioned && (home >= memory->slice_count / 2) != sm % 2;
+    bool is_far = memory->is_partitioned && (home >= memory->slice_count / 2) != count_bits(sm) % 2;
     return is_far ? twin_slice(memory, home) : home;
 }
 

@@ -8,7 +8,8 @@ static unsigned words_for(unsigned warps) {
 }
 
 size_t scheduler_bytes(unsigned warps) {
-    return words_for(warps) * (PIPE_COUNT * sizeof(uint64_t) + 64 * (sizeof(uint16_t) + sizeof(uint8_t)));
+    return words_for(warps) *
+           (PIPE_COUNT * sizeof(uint64_t) + 64 * (sizeof(uint16_t) + sizeof(uint8_t)));
 }
 
 void scheduler_init(Scheduler *scheduler, unsigned warps, void *storage, uint64_t cycle) {

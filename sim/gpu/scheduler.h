@@ -28,7 +28,7 @@ typedef struct {
     uint64_t open_cycle; // the first in which the banks let it issue again
     uint64_t *ready;     // [word][pipe]
     uint16_t *warp_at;   // [rank]; NO_WARP once it has left
-    uint8_t *block_at; // [rank]; its block's place in the SM
+    uint8_t *block_at;   // [rank]; its block's place in the SM
 } Scheduler;
 
 // The bytes of storage that a scheduler of this many warps needs.

@@ -33,7 +33,8 @@ void dram_archive(Dram *dram, Archive *archive);
 uint64_t dram_book_between_pauses(Dram *dram, unsigned channel, uint64_t cycle, uint64_t ticks);
 
 // Returns the cycles that an access waits for its row to be opened, if it is not open.
-static inline uint64_t dram_open_row(Dram *dram, unsigned channel, uint64_t row, unsigned openings, uint64_t cycle) {
+static inline uint64_t dram_open_row(Dram *dram, unsigned channel, uint64_t row, unsigned openings,
+                                     uint64_t cycle) {
     Channel *own = &dram->channels[channel];
     uint32_t *open = &own->open_rows[row % OPEN_ROWS];
     if (*open == (uint32_t)row + 1)

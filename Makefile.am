@@ -593,6 +593,7 @@ libsim_a_SOURCES = \
 	sim/exec/vectors.h \
 	sim/gpu/coalesce.c \
 	sim/gpu/coalesce.h \
+	sim/gpu/constant_cache.h \
 	sim/gpu/effects.c \
 	sim/gpu/effects.h \
 	sim/gpu/gpu.c \
@@ -1317,6 +1318,7 @@ bundled_microbenchmarks = \
 	cuda_ref/microbenchmarks/chase_near.s \
 	cuda_ref/microbenchmarks/clock.s \
 	cuda_ref/microbenchmarks/conflict.s \
+	cuda_ref/microbenchmarks/constants.s \
 	cuda_ref/microbenchmarks/copy.s \
 	cuda_ref/microbenchmarks/dispatch.s \
 	cuda_ref/microbenchmarks/far.s \
@@ -1347,20 +1349,28 @@ bundled_cases = \
 	cuda_ref/cases/tuning/arithmetic.cu \
 	cuda_ref/cases/tuning/course.cu \
 	cuda_ref/cases/tuning/doubles.cu \
+	cuda_ref/cases/tuning/finance.cu \
 	cuda_ref/cases/tuning/functions.cu \
+	cuda_ref/cases/tuning/graphs.cu \
+	cuda_ref/cases/tuning/hashes.cu \
+	cuda_ref/cases/tuning/images.cu \
+	cuda_ref/cases/tuning/layers.cu \
 	cuda_ref/cases/tuning/local.cu \
+	cuda_ref/cases/tuning/orders.cu \
+	cuda_ref/cases/tuning/physics.cu \
+	cuda_ref/cases/tuning/puzzles.cu \
 	cuda_ref/cases/tuning/shapes.cu \
 	cuda_ref/cases/tuning/sorting.cu \
 	cuda_ref/cases/tuning/sparse.cu \
 	cuda_ref/cases/tuning/stencils.cu \
-	cuda_ref/cases/untouched/finance.cu \
-	cuda_ref/cases/untouched/graphs.cu \
-	cuda_ref/cases/untouched/hashes.cu \
-	cuda_ref/cases/untouched/images.cu \
-	cuda_ref/cases/untouched/layers.cu \
-	cuda_ref/cases/untouched/orders.cu \
-	cuda_ref/cases/untouched/physics.cu \
-	cuda_ref/cases/untouched/puzzles.cu
+	cuda_ref/cases/untouched/fields.cu \
+	cuda_ref/cases/untouched/geometry.cu \
+	cuda_ref/cases/untouched/lookups.cu \
+	cuda_ref/cases/untouched/sequences.cu \
+	cuda_ref/cases/untouched/signals.cu \
+	cuda_ref/cases/untouched/solvers.cu \
+	cuda_ref/cases/untouched/stacks.cu \
+	cuda_ref/cases/untouched/tiles.cu
 
 cuda_twins = \
 	cuda_ref/twins/dense.cu \

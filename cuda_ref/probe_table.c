@@ -30,6 +30,7 @@ const Probe probes[] = {
 
     {"shared_latency_cycles", "chase_near", "", .rounds = 200},
     {"constant_latency_cycles", "chase_near", "CONSTANT=1", .rounds = 200},
+    {"constant_miss_cycles", "constants", "", .rounds = 256, .start = 400, OPTIONAL},
     {"conflict_latency_cycles", "conflict", "", .rounds = 50, OPTIONAL},
     {"load_store_interval_cycles", "banks", "THREADS=32", .rounds = 1000},
     {NULL, "banks", "", .rounds = 100},

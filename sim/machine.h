@@ -70,7 +70,7 @@ typedef struct {
     unsigned l2_partitions, l2_far_latency_cycles;
     unsigned dram_refresh_cycles, dram_write_batch_bytes;
     bool register_banks, reads_share_link;
-    unsigned conflict_latency_cycles, store_merge_cycles;
+    unsigned constant_miss_cycles, conflict_latency_cycles, store_merge_cycles;
     double l2_request_cycles, dram_row_cycles;
 } GpuSpec;
 

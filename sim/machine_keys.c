@@ -73,6 +73,7 @@ static const struct {
                 {"dram_refresh_cycles", "0"},
                 {"dram_write_batch_bytes", "0"},
                 {"register_banks", "off"},
+{"constant_miss_cycles", "0"},
                 {"conflict_latency_cycles", "1"},
                 {"reads_share_link", "off"},
                 {"store_merge_cycles", "0"},

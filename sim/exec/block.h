@@ -102,3 +102,9 @@ HOT_INLINE void scoreboard_write(Warp *warp, const Op *op, uint64_t entry) {
 static inline size_t thread_local_bytes(const Plan *plan) {
     return round_up(plan->kernel->local_bytes, MAX_ACCESS_BYTES);
 }
+
+// From one warp's local memory to the next's, as a GPU's caches see it. A card sets aside at least
+// the default stack for each thread, so what is in use is scattered, and loads L2's slices unevenly.
+static inline size_t warp_local_stride(const Plan *plan) {
+    return plan->lanes * MAX(thread_local_bytes(plan), 1024);
+}

@@ -128,7 +128,7 @@ HOT_INLINE uint64_t issue_to_memory(Sm *sm, WarpSlot *slot, MemoryIssue *issue) 
     uint32_t index = (uint32_t)(slot - sm->slots), requests = sm->load_store.requests.count;
     if (issue->access->lanes[SPACE_LOCAL]) {
         uint64_t warp = (uint64_t)sm->index * sm->launch->machine->gpu.max_warps + index;
-        issue->local_memory = PRIVATE_MEMORY + warp * plan->lanes * thread_local_bytes(plan);
+        issue->local_memory = PRIVATE_MEMORY + warp * warp_local_stride(plan);
     }
     if (issue->op->is_atomic)
         issue->counters->count[COUNT_ATOMICS] +=
@@ -307,11 +307,16 @@ HOT_INLINE bool issue(Sm *sm, Workbench *bench, Scheduler *scheduler, unsigned r
     }
     if (pacing->control.result_counter | pacing->control.operand_counter)
         raise_counters(sm, slot, pacing, cycle, result);
+    uint64_t next = entry_of(cycle + pacing->control.stall_cycles, STALL_DEPENDENCY);
+    if (pacing->may_miss_constants && x->events & EVENT_ACCESSED) {
+        uint64_t there = constant_cache_read(&sm->constants, &x->access, cycle,
+                                             sm->launch->machine->gpu.constant_miss_cycles);
+        next = MAX(next, entry_of(there, STALL_MEMORY));
+    }
     if (op->timing == TIMING_CONTROL || !warp->active)
         follow_control(sm, slot, x, op, counters, cycle);
     else
-        schedule(sm, slot, entry_of(cycle + pacing->control.stall_cycles, STALL_DEPENDENCY),
-                 cycle + 1);
+        schedule(sm, slot, next, cycle + 1);
     if (slot->pipe == PIPE_GLOBAL && warp->active && mostly_misses_l1(&bench->profile[warp->pc]))
         prefetch_load(sm, x);
     return true;

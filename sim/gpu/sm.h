@@ -1,9 +1,10 @@
 // A streaming multiprocessor. In each cycle, each of its schedulers issues one instruction from a
 // warp whose operands and pipe are ready. It runs alone for a window of cycles, and leaves what the
 // rest of the chip must see in logs: stores, memory requests and finished blocks.
-// Left out: instruction fetch, register banks and dual issue.
+// Left out: instruction fetch and dual issue.
 #pragma once
 
+#include "sim/gpu/constant_cache.h"
 #include "sim/gpu/hoisting.h"
 #include "sim/gpu/load_store.h"
 #include "sim/gpu/pacing.h"
@@ -88,6 +89,7 @@ typedef struct {
 
     Fault fault;
     uint64_t fault_cycle;
+    ConstantCache constants;
 } Sm;
 
 void sm_init(Sm *sm, unsigned index, const Machine *machine, const MemorySystem *memory);

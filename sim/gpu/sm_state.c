@@ -29,6 +29,7 @@ void sm_begin_launch(Sm *sm, const SmLaunch *launch, char *blocks) {
                        (char *)(sm->slots + warps) + i * scheduler_bytes(share),
                        launch->start_cycle);
     sm->launch = launch;
+    sm->constants = (ConstantCache){0};
     sm->fetched_warps = UINT64_MAX;
     sm->idle_slots = sm->warp_cycles = sm->first_scheduler = 0;
     load_store_begin_launch(&sm->load_store, launch->shared_bytes);
@@ -56,6 +57,7 @@ void sm_archive(Sm *sm, Archive *archive) {
     if (!sm->launch)
         return;
     ARCHIVE(archive, sm->next_cycle);
+    ARCHIVE(archive, sm->constants);
     ARCHIVE(archive, sm->idle_slots);
     ARCHIVE(archive, sm->warp_cycles);
     ARCHIVE(archive, sm->first_scheduler);

@@ -47,7 +47,7 @@ static inline uint64_t accessed_address(const Executor *x, size_t lane) {
     uint64_t address = x->access.address[lane], piece = MAX(x->access.bytes, 4);
     if (!(x->access.lanes[SPACE_LOCAL] >> lane & 1) || address < PRIVATE_MEMORY)
         return address;
-    address = (address - PRIVATE_MEMORY) % (x->plan->lanes * thread_local_bytes(x->plan));
+    address = (address - PRIVATE_MEMORY) % warp_local_stride(x->plan);
     return address / (piece * x->plan->lanes) * piece + address % piece;
 }
 

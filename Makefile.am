@@ -1330,6 +1330,7 @@ bundled_microbenchmarks = \
 	cuda_ref/microbenchmarks/reread.s \
 	cuda_ref/microbenchmarks/scatter.s \
 	cuda_ref/microbenchmarks/stream.s \
+	cuda_ref/microbenchmarks/sum.s \
 	cuda_ref/microbenchmarks/sweep.s \
 	cuda_ref/microbenchmarks/trickle.s \
 	cuda_ref/microbenchmarks/turnover.s \

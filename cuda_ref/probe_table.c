@@ -64,6 +64,7 @@ const Probe probes[] = {
     {"sm_store_bytes_per_cycle", "sweep", "WRITES=1", .rounds = 48, FASTER, .start = 32},
     {"store_mask_bytes", "sweep", "WRITES=1 STRIDE=32", .rounds = 4},
     {"atomic_interval_cycles", "atomic", "LANES=1", .rounds = 10},
+    {"float_atomic_cycles", "sum", "", .rounds = 20, .start = 3, OPTIONAL},
     {"l2_interleave_lines", "atomic", "LINES=16", .rounds = 10},
 
     {"dispatch_interval_cycles", "dispatch", "", .rounds = 256},

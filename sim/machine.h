@@ -71,7 +71,7 @@ typedef struct {
     unsigned dram_refresh_cycles, dram_write_batch_bytes;
     bool register_banks, reads_share_link;
     unsigned constant_miss_cycles, conflict_latency_cycles, store_merge_cycles;
-    double l2_request_cycles, dram_row_cycles;
+    double float_atomic_cycles, l2_request_cycles, dram_row_cycles;
 } GpuSpec;
 
 // Plain data, so a copy is an assignment.

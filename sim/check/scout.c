@@ -90,14 +90,29 @@ static uint64_t *spent_on(Scout *scout, unsigned kernel) {
     return &g_array_index(scout->spent, uint64_t, kernel);
 }
 
-// Scouting costs little beside timing, but would double the cost of what is only estimated.
-static uint64_t allowance(Scout *scout, unsigned number) {
-    const Kernel *kernel = &scout->checker->memory->job->program->kernels[number];
-    uint64_t budget = scout->options->exact_instructions;
-    if (scout->options->timing != TIMED_AUTO || !estimate_allowed(kernel) ||
-        machine_code_obscures(kernel))
+// Whether an overrun from one shared or constant variable into the next would go unseen.
+static bool blurs_variables(const Kernel *machine_code) {
+    for (const Instruction *at = machine_code->code; at < machine_code->code + machine_code->length;
+         at++)
+        if (opcode_reads_memory(at->opcode) || opcode_writes_memory(at->opcode))
+            if (at->space == SPACE_CONST ? at->src[0].kind == OPERAND_REGISTER
+                                         : at->space != SPACE_GLOBAL && at->symbol == NO_SYMBOL)
+                return true;
+    return false;
+}
+
+// Scouting adds a sixth to the cost of timing, and would double that of what is only estimated.
+// Where machine code hides no fault, it only gives a surer line, and is worth less.
+static uint64_t allowance(Scout *scout, const Launch *next, const Launch *spare) {
+    enum { FOR_LINES_ALONE = 1000000 };
+    const Kernel *kernels = scout->checker->memory->job->program->kernels;
+    const Kernel *kernel = &kernels[spare->kernel];
+    bool blurs = blurs_variables(&kernels[next->kernel]);
+    bool always_timed = scout->options->timing != TIMED_AUTO || !estimate_allowed(kernel);
+    if (machine_code_obscures(kernel) || (blurs && always_timed))
         return UINT64_MAX;
-    return budget - MIN(*spent_on(scout, number), budget);
+    uint64_t budget = blurs ? scout->options->exact_instructions : FOR_LINES_ALONE;
+    return budget - MIN(*spent_on(scout, spare->kernel), budget);
 }
 
 static void swap_launches(Scout *scout) {
@@ -107,7 +122,7 @@ static void swap_launches(Scout *scout) {
 }
 
 void scout_begin(Scout *scout, Launch *next, Launch *spare) {
-    scout->allowed = allowance(scout, spare->kernel);
+    scout->allowed = allowance(scout, next, spare);
     if (!scout->allowed)
         return;
     scout->next = next;

@@ -104,7 +104,8 @@ static inline size_t thread_local_bytes(const Plan *plan) {
 }
 
 // From one warp's local memory to the next's, as a GPU's caches see it. A card sets aside at least
-// the default stack for each thread, so what is in use is scattered, and loads L2's slices unevenly.
+// the default stack for each thread, so what is in use is scattered, and loads L2's slices
+// unevenly.
 static inline size_t warp_local_stride(const Plan *plan) {
     return plan->lanes * MAX(thread_local_bytes(plan), 1024);
 }

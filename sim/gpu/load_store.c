@@ -188,9 +188,12 @@ static void atomic(LoadStoreUnit *unit, const MemoryIssue *issue, Turn turn,
     unsigned repeats = lanes > 1 ? lanes - distinct_addresses(issue->access, access.lanes) : 0;
     issue->counters->count[COUNT_ATOMIC_CONFLICTS] += repeats;
     unsigned mask = lanes > 1 ? unit->machine->gpu.store_mask_bytes : 0;
-    send(unit, issue, REQUEST_ATOMIC, turn, sector_bytes(unit, access.sectors) + mask)->steps =
-        (uint8_t)(repeats ? atomic_steps(issue->access, access.lanes, unit->shape)
-                          : sector_count(access.sectors));
+    Request *request =
+        send(unit, issue, REQUEST_ATOMIC, turn, sector_bytes(unit, access.sectors) + mask);
+    request->steps = (uint8_t)(repeats ? atomic_steps(issue->access, access.lanes, unit->shape)
+                                       : sector_count(access.sectors));
+    request->parts = access.parts;
+    request->is_float = type_is_float(issue->op->instruction->type);
     if (issue->op->write_count)
         await(unit, completion, last_request(unit));
 }

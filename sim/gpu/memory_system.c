@@ -48,6 +48,8 @@ void memory_system_init(MemorySystem *memory, const Machine *machine) {
         .sector_ticks =
             has_l2 ? ticks_from_cycles(gpu->sector_bytes / gpu->l2_slice_bytes_per_cycle) : 0,
         .request_ticks = has_l2 ? ticks_from_cycles(gpu->l2_request_cycles) : 0,
+        .float_atomic_ticks =
+            ticks_from_cycles(MAX(gpu->float_atomic_cycles, gpu->atomic_interval_cycles)),
         .atomic_ticks = ticks_from_cycles(gpu->atomic_interval_cycles),
     };
     if (gpu->chip_store_bytes_per_cycle > 0)
@@ -72,6 +74,7 @@ void memory_system_archive(MemorySystem *memory, Archive *archive) {
         ARCHIVE(archive, memory->slices[i].port);
         ARCHIVE(archive, memory->slices[i].inlet);
         ARCHIVE(archive, memory->slices[i].adder);
+        ARCHIVE(archive, memory->slices[i].last_added);
         ARCHIVE(archive, memory->slices[i].reads);
     }
     dram_archive(&memory->dram, archive);
@@ -151,10 +154,16 @@ static void wait_for_tag(MemorySystem *memory, Visit *visit, unsigned slice) {
         wait_at(visit, &memory->slices[slice].port, memory->request_ticks);
 }
 
-// A line's further sectors follow its first as fast as lookups do.
-static uint64_t adder_ticks(const MemorySystem *memory, const Request *request) {
+// A line's further sectors follow its first as fast as lookups do. A floating-point sum takes
+// longer, which tells only if the slice has nothing else to do meanwhile.
+static uint64_t adder_ticks(const MemorySystem *memory, L2Slice *slice, const Request *request) {
+    uint64_t target = request->line << 32 | request->parts;
+    bool waits = request->is_float && target == slice->last_added;
+    slice->last_added = target;
     unsigned further = sector_count(request->sectors) - 1;
-    return (request->steps - further) * memory->atomic_ticks + further * memory->request_ticks;
+    return (request->steps - further) *
+               (waits ? memory->float_atomic_ticks : memory->atomic_ticks) +
+           further * memory->request_ticks;
 }
 
 static void wait_for_slice(MemorySystem *memory, Visit *visit) {
@@ -166,7 +175,7 @@ static void wait_for_slice(MemorySystem *memory, Visit *visit) {
     else
         ticks = MAX(ticks, memory->request_ticks);
     if (request->kind == REQUEST_ATOMIC && memory->request_ticks)
-        wait_at(visit, &slice->adder, adder_ticks(memory, request));
+        wait_at(visit, &slice->adder, adder_ticks(memory, slice, request));
     else
         ticks = MAX(ticks, request->steps * memory->atomic_ticks);
     if (request->kind != REQUEST_READ || memory->multicast_reads == 1) {

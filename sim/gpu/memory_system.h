@@ -22,13 +22,14 @@ typedef struct {
     uint64_t done_cycle; // the memory system's answer
     uint32_t delay;      // cycles that it waited inside its SM
     uint32_t distance;   // cycles to its slice and back, beyond those to the nearest, and in L1
-    uint32_t parts;      // of a write that leaves gaps in its sectors, as in LineAccess; else 0
+    uint32_t parts;      // of an atomic, or a write that leaves gaps, as in LineAccess; else 0
     uint16_t slice;      // the line's home
     uint16_t bytes;      // that its SM sent
     bool is_merged;      // it is a write that came with the one before, to the same line
     bool is_far;         // that is in the other partition
     uint8_t kind, sectors;
     uint8_t steps;  // of an atomic; see atomic_steps()
+    bool is_float;  // likewise
     bool from_dram; // part of the answer
     // For the SM: the L1 line that it fills, and when that line's earlier sectors arrive.
     CacheLine *fills;
@@ -45,9 +46,10 @@ enum { WAITING_READS = 16 };
 
 typedef struct {
     Cache cache;
-    Port port;  // to its tags and data
-    Port inlet; // for what SMs send to be written
-    Port adder; // for atomics, in a slice whose lookups take their own time
+    Port port;           // to its tags and data
+    Port inlet;          // for what SMs send to be written
+    Port adder;          // for atomics, in a slice whose lookups take their own time
+    uint64_t last_added; // the line and parts of its last atomic
     WaitingRead reads[WAITING_READS];
 } L2Slice;
 
@@ -57,7 +59,7 @@ typedef struct {
     unsigned slice_count, interleave_shift, fetch_sectors, multicast_reads;
     unsigned l2_latency_cycles, dram_latency_cycles; // the least of each
     unsigned spread_cycles, dram_spread_cycles, far_cycles;
-    uint64_t sector_ticks, request_ticks, atomic_ticks, inlet_sector_ticks;
+    uint64_t sector_ticks, request_ticks, atomic_ticks, float_atomic_ticks, inlet_sector_ticks;
     L2Slice *slices;
     char *tags; // of all their caches
     Dram dram;

@@ -96,7 +96,8 @@ Pacing *pacing_find(const Machine *machine, const Plan *plan) {
         all[pc] = is_told ? of_machine_code(machine, kernel, &plan->ops[pc], own)
                           : of_class(machine, kernel, &plan->ops[pc]);
         all[pc].control = is_told ? own->control : (ControlBits){.stall_cycles = 1};
-        all[pc].may_miss_constants = machine->gpu.constant_miss_cycles && loads_constant(&plan->ops[pc]);
+        all[pc].may_miss_constants =
+            machine->gpu.constant_miss_cycles && loads_constant(&plan->ops[pc]);
         if (is_told && own->path == PATH_JOIN)
             all[pc].control.stall_cycles +=
                 MIN(machine->units[TIMING_CONTROL].latency_cycles - 1, 200);

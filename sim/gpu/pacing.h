@@ -12,9 +12,9 @@ typedef struct {
     uint8_t pipe;
     uint8_t bank_reads[REGISTER_BANKS]; // of its operands, if the machine has such banks
     bool needs_unit;                    // it is neither control nor an access that memory must time
-    bool passes_idle;    // an access that takes a pass even if its guard leaves it no lanes
+    bool passes_idle;        // an access that takes a pass even if its guard leaves it no lanes
     bool may_miss_constants; // a load from a constant cache that does not always hit
-    bool merges_lanes;   // an atomic that counts the lanes with one address, and adds once
+    bool merges_lanes;       // an atomic that counts the lanes with one address, and adds once
     ControlBits control; // a stall of one cycle and no counters, unless the machine follows them
 } Pacing;
 

@@ -79,7 +79,7 @@ TEST(tab_completes_commands_options_and_their_values) {
         {"run --cpu ", " basic-cpu desktop-cpu edu-cpu mine.ini "},
         {"run --gpu h", " h100 h200 "},
         {"run --set gpu.sched", " gpu.scheduler= gpu.schedulers= "},
-        {"run --set gpu.scheduler=", " greedy-then-oldest round-robin "},
+        {"run --set gpu.scheduler=", " greedy-then-oldest oldest-block round-robin "},
         {"run --set cpu.forwarding=", " off on "},
         {"run matadd.s -D ", " M= N= "},
         {"run matadd.s --in A=mine.i", " mine.ini "},

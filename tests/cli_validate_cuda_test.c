@@ -67,15 +67,34 @@ TEST(counters_are_compared_only_where_there_is_enough_of_them) {
     CHECK(isnan(case_counter_error(&card, &ours, READ)));
 }
 
+TEST(counters_are_found_by_launch_in_what_ncu_prints) {
+    g_autoptr(GString) names = g_string_new("==PROF== Connected\nfirst\t1.0\n\"ID\",\"Kernel\"");
+    g_autoptr(GString) cells = g_string_new("\"1\",\"k(int *, int)\"");
+    for (unsigned i = 0; i < CARD_COUNTER_COUNT; i++)
+        for (unsigned m = 0; m < 2 && card_counters[i].metrics[m]; m++) {
+            g_string_append_printf(names, ",\"%s\"", card_counters[i].metrics[m]);
+            g_string_append_printf(cells, ",\"1,00%u\"", i);
+        }
+    g_autofree char *printed =
+        g_strdup_printf("%s\n\"\",\"\"\n\"0\",\"n/a\"\n%s\n", names->str, cells->str);
+    uint64_t counts[CARD_COUNTER_COUNT];
+    REQUIRE(case_counts_read(printed, 2, 1, counts));
+    CHECK_EQUAL(counts[0], 1000);
+    CHECK_EQUAL(counts[1], 2 * 1001); // global and local loads
+    CHECK(!case_counts_read(printed, 2, 0, counts));
+    CHECK(!case_counts_read(printed, 4, 1, counts));
+    CHECK(!case_counts_read("==ERROR== No permission\n", 2, 1, counts));
+}
+
 TEST(cases_that_no_card_has_run_are_said_to_be_unrecorded) {
     const char *no_card = "MOCK_CUDA_FAIL=cuInit=100";
     g_autoptr(Scratch) folder = scratch_new();
     g_autoptr(Source) source = bundle_open(BUNDLE_RECORDINGS, "h100");
     *strstr(source->text, "[case ") = '\0';
     scratch_write(folder, "old.rec", source->text);
-    g_autoptr(Process) mixed =
-        gpusim_on_mock(no_card, folder,
-                       "validate --measured old.rec --code written --program 'first,sparse/spmv*'");
+    g_autoptr(Process) mixed = gpusim_on_mock(
+        no_card, folder,
+        "validate --measured old.rec --code written --program 'first,signals/p*,signals/f*'");
     CHECK_EQUAL(mixed->status, 0);
     CHECK_CONTAINS(mixed->out, "Untouched set        2  not recorded");
     g_autoptr(Process) alone =

@@ -12,9 +12,9 @@
 
 static Simulation *grid_of(const char *keys, unsigned blocks, unsigned threads, const char *body) {
     g_autofree char *machine = g_strconcat(BASE, keys, NULL);
-    g_autofree char *source = g_strdup_printf(
-        ".tmp A s32[65536]\n.launch k(32) grid=%u block=%u\n.kernel k(step)\n%s\nexit\n", blocks,
-        threads, body);
+    g_autofree char *source = g_strdup_printf(".tmp A s32[65536]\n.tmp F f32[2]\n.launch k(32) "
+                                              "grid=%u block=%u\n.kernel k(step)\n%s\nexit\n",
+                                              blocks, threads, body);
     Simulation *s = simulate(machine, source);
     CHECK_EQUAL(s->state, RUN_FINISHED);
     return s;
@@ -83,10 +83,16 @@ TEST(only_a_counted_loop_overlaps_its_rounds) {
 
 #define EVERY(words) "mul.s32 r0, %laneid, " words "\n"
 
-TEST(l1_reads_several_lines_at_once_unless_they_share_a_column) {
+TEST(l1_reads_several_lines_at_once_unless_they_share_a_bank) {
     const char *keys = "l1_lines_per_cycle=4";
-    CHECK_EQUAL(added(keys, 32, EVERY("40") "ld.s32 r1, A[r0]"), 8 - 32);
+    CHECK_EQUAL(added(keys, 32, EVERY("33") "ld.s32 r1, A[r0]"), 8 - 32);
+    CHECK_EQUAL(added(keys, 32, EVERY("48") "ld.s32 r1, A[r0]"), 16 - 32);
     CHECK_EQUAL(added(keys, 32, EVERY("32") "ld.s32 r1, A[r0]"), 0);
+}
+
+TEST(a_conflict_can_delay_a_load_by_more_than_its_pass) {
+    const char *load = ".shared S s32[1024]\n" EVERY("8") "ld.s32 r1, S[r0]\nadd.s32 r1, r1, 1";
+    CHECK_EQUAL(added("conflict_latency_cycles=3", 32, load), 7 * 2);
 }
 
 TEST(stores_have_a_link_of_their_own_and_gaps_cost_a_mask) {
@@ -95,8 +101,70 @@ TEST(stores_have_a_link_of_their_own_and_gaps_cost_a_mask) {
     const char *keys = "sm_store_bytes_per_cycle=32 store_mask_bytes=64";
     CHECK_EQUAL(added(keys, 32, whole), 10 * (4 - 1));
     CHECK_EQUAL(added(keys, 32, gaps), 10 * (1 + 2 - 1));
-    keys = "chip_store_bytes_per_cycle=32";
-    CHECK_EQUAL(cycles(keys, 4, 32, whole) - cycles(keys, 1, 32, whole), 10 * (16 - 4));
+    // The line's slice has half of that, and takes 8 cycles for each of 33 more stores.
+    keys = "chip_store_bytes_per_cycle=32 l2_slices=2 dram_channels=2";
+    CHECK_EQUAL(cycles(keys, 4, 32, whole) - cycles(keys, 1, 32, whole), 33 * 8);
+}
+
+TEST(stores_to_a_line_travel_together_only_if_they_come_close) {
+    const char *body = ".repeat t, 8\nst.s32 A[32 * (t % 4)], 1\n.end";
+    int64_t apart = cycles("sm_store_bytes_per_cycle=1", 1, 1, body);
+    CHECK_EQUAL(cycles("sm_store_bytes_per_cycle=1 store_merge_cycles=3", 1, 1, body), apart);
+    CHECK_EQUAL(cycles("sm_store_bytes_per_cycle=1 store_merge_cycles=4", 1, 1, body),
+                apart - 4 * 32);
+}
+
+TEST(a_read_can_wait_for_the_link_that_stores_use) {
+    CHECK_EQUAL(
+        added("sm_store_bytes_per_cycle=8 reads_share_link=on", 32, EVERY("32") "ld.s32 r1, A[r0]"),
+        31 * (4 - 1));
+}
+
+TEST(a_slice_takes_as_long_to_look_up_a_sector_as_a_line) {
+    const char *keys = "l2_slices=1 dram_channels=1 l2_request_cycles=100";
+    CHECK_EQUAL(cycles(keys, 1, 1, ".repeat t, 11\nst.s32 A[32 * t], 1\n.end") / 100, 12);
+    CHECK_EQUAL(cycles(keys, 1, 32, ".repeat t, 11\nst.s32 A[%laneid + 32 * t], 1\n.end") / 100,
+                12);
+}
+
+TEST(dram_opens_a_row_once_for_the_lines_that_share_it) {
+    const char *keys = "l2_slices=1 dram_channels=1 l2_interleave_lines=4 dram_row_cycles=1000";
+    CHECK_EQUAL(cycles(keys, 1, 32, EVERY("32") "ld.s32 r1, A[r0]") / 1000, 8 - 1);
+    CHECK_EQUAL(cycles(keys, 1, 32, EVERY("128") "ld.s32 r1, A[r0]") / 1000, 32 - 1);
+}
+
+TEST(only_floating_point_atomics_on_one_address_wait_longer) {
+    const char *keys = "l2_request_cycles=1 atomic_interval_cycles=10 float_atomic_cycles=100";
+    CHECK_EQUAL(cycles(keys, 1, 1, ".repeat t, 52\nred.add.f32 F[0], 1\n.end") / 1000, 5);
+    CHECK_EQUAL(cycles(keys, 1, 1, ".repeat t, 52\nred.add.f32 F[t % 2], 1\n.end") / 1000, 0);
+    CHECK_EQUAL(cycles(keys, 1, 1, ".repeat t, 52\nred.add.s32 A[0], 1\n.end") / 1000, 0);
+}
+
+TEST(two_register_banks_give_two_operands_a_cycle_beyond_those_reused) {
+    const char *fresh = ".repeat t, 50\nfma.f32 r0, r2, r3, r4\nfma.f32 r1, r5, r6, r7\n.end";
+    const char *reused = ".repeat t, 50\nfma.f32 r0, r2, r3, r4\nfma.f32 r1, r2, r3, r7\n.end";
+    const char *off = "fp32_latency_cycles=1", *on = "fp32_latency_cycles=1 register_banks=on";
+    CHECK_BETWEEN(cycles(on, 1, 32, fresh) - cycles(off, 1, 32, fresh), 47, 50);
+    CHECK_EQUAL(cycles(on, 1, 32, reused), cycles(off, 1, 32, reused));
+}
+
+TEST(each_launch_waits_once_for_each_block_of_constants) {
+    const char *source = ".const C s32[256] = 0\n.launch k grid=1 block=64\n"
+                         ".launch k grid=1 block=64\n.kernel k\n"
+                         ".repeat t, 32\nld.s32 r1, C[16 * t % 192]\n.end\nexit\n";
+    g_autoptr(Simulation) s = simulate(BASE "constant_miss_cycles=10000", source);
+    CHECK_EQUAL(s->count[COUNT_CYCLES] / 10000, 2 * 3);
+}
+
+TEST(the_oldest_blocks_warps_take_turns_before_any_other_issues) {
+    // Each warp is a chain that could use every other slot, and notes when it ends.
+    const char *body = ".repeat t, 50\nadd.s32 r0, r0, 1\n.end\nmov.u32 r0, %clock\n"
+                       "mad.s32 r1, %blockIdx.x, 4, %warpid\nst.s32 A[r1], r0";
+    g_autoptr(Simulation) s =
+        grid_of("sms=1 integer_latency_cycles=2 scheduler=oldest-block", 2, 128, body);
+    const int32_t *ends = simulation_array(s, "A");
+    CHECK_BETWEEN(ends[3] - ends[0], -20, 20);
+    CHECK_BETWEEN(ends[4] - ends[3], 150, 250);
 }
 
 TEST(a_miss_brings_the_neighbouring_sector_too) {

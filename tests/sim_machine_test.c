@@ -104,7 +104,7 @@ TEST(a_bad_file_is_refused_by_name_and_line) {
         {EDU_GPU "l2_kib = 4 MiB", "not '4 MiB'"},
         {EDU_GPU "warp_size = 24", "a power of two from 1 to 32"},
         {EDU_GPU "pinned = maybe", "on or off"},
-        {EDU_GPU "scheduler = fifo", "round-robin or greedy-then-oldest"},
+        {EDU_GPU "scheduler = fifo", "round-robin, greedy-then-oldest or oldest-block"},
         {EDU_GPU "line_bytes = 32\nsector_bytes = 64", "must be 1 to 8 sectors"},
         {EDU_GPU "line_bytes = 256\nsector_bytes = 16", "must be 1 to 8 sectors"},
         {EDU_GPU "l1_kib = 1\nl1_ways = 64", "l1_kib = 1 cannot hold one set"},

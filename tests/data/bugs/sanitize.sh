@@ -7,7 +7,7 @@ set -eu
 source=$(dirname "$0")/bugs.cu
 folder=${1-sanitized}
 gpusim=${2-}
-tools='memcheck racecheck initcheck synccheck'
+tools='memcheck memcheck+ racecheck initcheck synccheck'
 limit_s=${LIMIT_S-20} # a misplaced barrier can make a kernel wait for ever
 workers=${WORKERS-8}
 
@@ -47,12 +47,12 @@ plain() {
 # The count in the tool's summary: "ERROR SUMMARY: 2 errors", or "RACECHECK SUMMARY: 2 hazards".
 sanitized() {
     case $3 in
-    memcheck) options='--leak-check full --padding 512 --track-stream-ordered-races all' ;;
+    memcheck+) options='--leak-check full --padding 512 --track-stream-ordered-races all' ;;
     initcheck) options=$initcheck_options ;;
     *) options= ;;
     esac
     # shellcheck disable=SC2086 # one word for each option
-    run "$folder/$1$2.$3" compute-sanitizer --tool "$3" $options "$folder/bugs" "$1" ${2:+mended}
+    run "$folder/$1$2.$3" compute-sanitizer --tool "${3%+}" $options "$folder/bugs" "$1" ${2:+mended}
     count=$(sed -n -E 's/^=+ (ERROR|RACECHECK) SUMMARY: ([0-9]+) .*/\2/p' "$log" | head -n 1)
     [ -z "$count" ] || status=0
     ending "${count:-no summary}"
@@ -83,8 +83,8 @@ compute-sanitizer --version | tail -n 1
 echo
 echo "Each cell is the bug's result, then its twin's. A number counts errors or hazards."
 echo
-echo "| Bug | plain | memcheck | racecheck | initcheck | synccheck |${gpusim:+ gpusim --check |}"
-echo "|---|---|---|---|---|---|${gpusim:+---|}"
+echo "| Bug | plain | memcheck | with options | racecheck | initcheck | synccheck |${gpusim:+ gpusim --check |}"
+echo "|---|---|---|---|---|---|---|${gpusim:+---|}"
 
 # Rows take a while, so each of several workers does every so many.
 bugs=$("$folder/bugs" --list)

@@ -615,7 +615,10 @@ libsim_a_SOURCES = \
 	sim/gpu/scheduler.h \
 	sim/gpu/sm.c \
 	sim/gpu/sm.h \
+	sim/gpu/sm_control.c \
+	sim/gpu/sm_receive.c \
 	sim/gpu/sm_state.c \
+	sim/gpu/waiting.h \
 	sim/gpu/wheel.h \
 	sim/host/archive.c \
 	sim/host/archive.h \

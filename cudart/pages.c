@@ -10,14 +10,6 @@
 // What NVIDIA's driver moves at once. Linux, too, maps up to this much at one touch.
 enum { PAGE_BYTES = 64 << 10, SMALLEST_HOST_PAGE = 4096, PAGES_AT_ONCE = 256 };
 
-// The driver's own work, besides the copy, for each page; see docs/cuda-runtime.md.
-#define GPU_FAULT_US 6.5
-#define GPU_FIRST_TOUCH_US 4.4
-#define HOST_FAULT_US 18.5
-#define PREFETCH_TO_GPU_US 0.2
-#define PREFETCH_TO_HOST_US 3.4
-#define PREFETCH_CALL_US 80.0 // once
-
 // A page's state. One that nobody has touched is in neither place.
 enum { ON_HOST = 1, ON_GPU = 2, READ_MOSTLY = 4, PREFERS_HOST = 8, MAPPED_FOR_GPU = 16 };
 
@@ -110,9 +102,10 @@ static void touch(Allocation *allocation, size_t page, unsigned side, Cost *cost
         return;
     }
     if (side == ON_GPU)
-        cost->driver_us += state & ON_HOST ? GPU_FAULT_US : GPU_FIRST_TOUCH_US;
+        cost->driver_us += state & ON_HOST ? runtime.machine.gpu.page_fault_us
+                                           : runtime.machine.gpu.page_first_touch_us;
     else if (state & ON_GPU)
-        cost->driver_us += HOST_FAULT_US;
+        cost->driver_us += runtime.machine.gpu.page_host_fault_us;
     move(allocation, page, side, cost);
 }
 
@@ -207,10 +200,11 @@ double pages_prefetch(Allocation *managed, size_t offset, size_t bytes, bool to_
     Cost cost = {0};
     FOR_EACH_PAGE (page, offset, bytes)
         if (!(managed->pages[page] & side)) {
-            cost.driver_us += to_gpu ? PREFETCH_TO_GPU_US : PREFETCH_TO_HOST_US;
+            cost.driver_us += to_gpu ? runtime.machine.gpu.prefetch_in_page_us
+                                     : runtime.machine.gpu.prefetch_out_page_us;
             move(managed, page, side, &cost);
         }
-    cost.driver_us += cost.driver_us > 0 ? PREFETCH_CALL_US : 0;
+    cost.driver_us += cost.driver_us > 0 ? runtime.machine.gpu.prefetch_us : 0;
     return charge(cost, side);
 }
 

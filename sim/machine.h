@@ -64,6 +64,8 @@ typedef struct {
     double dispatch_interval_cycles, dispatch_warp_cycles;
     double launch_us, queued_launch_us, copy_latency_us, pageable_gb_per_s, pinned_gb_per_s;
     bool pinned;
+    double page_fault_us, page_first_touch_us, page_host_fault_us;
+    double prefetch_us, prefetch_in_page_us, prefetch_out_page_us;
     unsigned code; // a Code
     bool control_bits, special_converts, shared_pairs_lanes, l1_keeps_stores, l2_fills_sectors;
     unsigned operand_read_cycles, index_latency_cycles, constant_interval_cycles;

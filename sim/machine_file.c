@@ -148,8 +148,8 @@ static bool start_blank(const Reader *reader, Machine *machine) {
     for (unsigned i = 0; i < machine_key_count; i++) {
         const MachineKey *key = &machine_keys[i];
         machine->unstated[i] = true;
-        if (key->arch & machine->arch && machine_key_default(key))
-            g_free(machine_key_parse(machine, key, machine_key_default(key)));
+        if (key->arch & machine->arch && key->unless_stated)
+            g_free(machine_key_parse(machine, key, key->unless_stated));
     }
     return true;
 }

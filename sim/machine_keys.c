@@ -6,87 +6,24 @@
 #include <math.h>
 #include <string.h>
 
-#define KEY(kind, machines, name, field, least, most, choices, meaning)                            \
-    {name, ARCH_##machines, KEY_##kind, offsetof(Machine, field), least, most, choices, meaning},
-#define WHOLE(machines, name, field, least, most, meaning)                                         \
-    KEY(WHOLE, machines, name, field, least, most, NULL, meaning)
-#define POWER_OF_TWO(machines, name, field, least, most, meaning)                                  \
-    KEY(POWER_OF_TWO, machines, name, field, least, most, NULL, meaning)
-#define REAL(machines, name, field, least, most, meaning)                                          \
-    KEY(REAL, machines, name, field, least, most, NULL, meaning)
-#define SWITCH(machines, name, field, meaning)                                                     \
-    KEY(SWITCH, machines, name, field, 0, 1, NULL, meaning)
-#define CHOICE(machines, name, field, choices, meaning)                                            \
-    KEY(CHOICE, machines, name, field, 0, 0, choices, meaning)
+#define KEY(kind, machines, name, field, least, most, choices, ...)                                \
+    {name,    ARCH_##machines,       KEY_##kind, offsetof(Machine, field), least, most,            \
+     choices, .meaning = __VA_ARGS__},
+#define WHOLE(machines, name, field, least, most, ...)                                             \
+    KEY(WHOLE, machines, name, field, least, most, NULL, __VA_ARGS__)
+#define POWER_OF_TWO(machines, name, field, least, most, ...)                                      \
+    KEY(POWER_OF_TWO, machines, name, field, least, most, NULL, __VA_ARGS__)
+#define REAL(machines, name, field, least, most, ...)                                              \
+    KEY(REAL, machines, name, field, least, most, NULL, __VA_ARGS__)
+#define SWITCH(machines, name, field, ...)                                                         \
+    KEY(SWITCH, machines, name, field, 0, 1, NULL, __VA_ARGS__)
+#define CHOICE(machines, name, field, choices, ...)                                                \
+    KEY(CHOICE, machines, name, field, 0, 0, choices, __VA_ARGS__)
 const MachineKey machine_keys[] = {
 #include "sim/machine_keys.def"
 };
 const unsigned machine_key_count = G_N_ELEMENTS(machine_keys);
 _Static_assert(G_N_ELEMENTS(machine_keys) <= MAX_MACHINE_KEYS, "raise MAX_MACHINE_KEYS");
-
-// A key that is added after a release needs a row here, with the value that keeps a machine as it
-// was, so that users' files still open.
-static const struct {
-    const char *name, *value;
-} defaults[] = {{"l1_kib", "0"},
-                {"l2_kib", "0"},
-                {"l3_kib", "0"},
-                {"cores", "1"},
-                {"simd_lanes", "1"},
-                {"out_of_order", "on"},
-                {"issue_width", "4"},
-                {"window_entries", "192"},
-                {"loads_per_cycle", "2"},
-                {"stores_per_cycle", "1"},
-                {"misses_in_flight", "10"},
-                {"atomic_cycles", "20"},
-                {"prefetch_lines", "0"},
-                {"streaming_stores", "off"},
-                {"l1_lines_per_cycle", "1"},
-                {"dram_latency_spread_cycles", "0"},
-                {"load_store_interval_cycles", "1"},
-                {"queued_launch_us", "0"},
-                {"dispatch_warp_cycles", "0"},
-                {"condition_latency_cycles", "0"},
-                {"barrier_warp_cycles", "0"},
-                {"code", "ptx"},
-                {"hoisted_loads", "1"},
-                {"unrolled_rounds", "1"},
-                {"sm_store_bytes_per_cycle", "0"},
-                {"chip_store_bytes_per_cycle", "0"},
-                {"store_mask_bytes", "0"},
-                {"l2_interleave_lines", "1"},
-                {"l2_fetch_sectors", "1"},
-                {"l2_usable_percent", "100"},
-                {"l2_latency_spread_cycles", "0"},
-                {"l2_multicast_reads", "1"},
-                {"control_bits", "off"},
-                {"operand_read_cycles", "8"},
-                {"special_converts", "off"},
-                {"index_latency_cycles", "0"},
-                {"constant_interval_cycles", "0"},
-                {"shared_pairs_lanes", "off"},
-                {"l1_keeps_stores", "off"},
-                {"l2_partitions", "1"},
-                {"l2_far_latency_cycles", "0"},
-                {"l2_fills_sectors", "off"},
-                {"dram_refresh_cycles", "0"},
-                {"dram_write_batch_bytes", "0"},
-                {"register_banks", "off"},
-                {"float_atomic_cycles", "0"},
-                {"constant_miss_cycles", "0"},
-                {"conflict_latency_cycles", "1"},
-                {"reads_share_link", "off"},
-                {"store_merge_cycles", "0"},
-                {"l2_request_cycles", "0"},
-                {"dram_row_cycles", "0"}};
-
-const char *machine_key_default(const MachineKey *key) {
-    for (size_t i = 0; i < G_N_ELEMENTS(defaults); i++)
-        if (strcmp(defaults[i].name, key->name) == 0)
-            return defaults[i].value;
-    return NULL;
-}
 
 const MachineKey *machine_key_find(Arch arch, const char *name) {
     for (unsigned i = 0; i < machine_key_count; i++)

@@ -13,6 +13,7 @@ typedef struct {
     double least, most;  // of a number
     const char *choices; // separated by spaces
     const char *meaning;
+    const char *unless_stated; // what a file that leaves it out gets; NULL if it must be there
 } MachineKey;
 
 // In the order of machine_keys.def. A key's place here is its place in Machine.unstated.
@@ -24,9 +25,6 @@ const MachineKey *machine_key_find(Arch arch, const char *name);
 
 // Why machine_key_find() failed, with a guess at what was meant. Free it with g_free.
 char *machine_key_complaint(Arch arch, const char *name);
-
-// What a file that leaves the key out gets, or NULL if it has no default.
-const char *machine_key_default(const MachineKey *key);
 
 // False for the other kind of machine's keys, and for those of a cache that it lacks.
 bool machine_key_needed(const Machine *machine, const MachineKey *key);

@@ -6,6 +6,9 @@
 
 #include "isa/program.h"
 
+// CUDA's own figures, which PTX and machine code share.
+enum { USUAL_STACK_BYTES = 1024, RESERVED_SHARED_BYTES = 1024 };
+
 // One or more PTX texts, called units, linked together. A name means its own unit's definition if
 // there is one, and else the first visible one of another unit.
 typedef struct PtxModule PtxModule;

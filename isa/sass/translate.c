@@ -4,7 +4,7 @@
 #include "isa/ptx/finish.h"
 #include "isa/sass/translator.h"
 
-enum { ASSERTION_BYTES = 32, USUAL_STACK_BYTES = 1024, MOST_STACK_BYTES = 512 << 10 };
+enum { ASSERTION_BYTES = 32, MOST_STACK_BYTES = 512 << 10 };
 
 static bool mentions(const Translator *t, const char *words) {
     for (unsigned i = 0; i < t->listing.instructions->len; i++) {

@@ -11,7 +11,6 @@
 enum { WARP_MASK_REGISTER = FIRST_HIDDEN, BARRIER_RESULT_REGISTER, FIRST_LIBRARY_REGISTER };
 
 enum {
-    RESERVED_SHARED_BYTES = 1024,
     FIRST_PARAMETER = 0x210, // its offset in bank 0
     BLOCK_RANK_MARK = 1,     // an immediate's `index`, for aim.c
 };

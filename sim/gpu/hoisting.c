@@ -66,8 +66,8 @@ typedef struct {
 
 // The loop's last instruction that writes the operand, or NULL.
 static const Instruction *writer_of(Loop loop, Operand operand) {
-    unsigned location = operand.index + (operand.kind == OPERAND_PREDICATE ? FIRST_PREDICATE : 0);
-    if (operand.kind != OPERAND_REGISTER && operand.kind != OPERAND_PREDICATE)
+    int location = operand_location(&operand);
+    if (location < 0)
         return NULL;
     for (const Op *op = loop.branch; op-- > loop.head;) {
         Uses uses = instruction_uses(op->instruction);

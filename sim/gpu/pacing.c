@@ -99,8 +99,9 @@ Pacing *pacing_find(const Machine *machine, const Plan *plan) {
         all[pc].may_miss_constants =
             machine->gpu.constant_miss_cycles && loads_constant(&plan->ops[pc]);
         if (is_told && own->path == PATH_JOIN)
-            all[pc].control.stall_cycles +=
-                MIN(machine->units[TIMING_CONTROL].latency_cycles - 1, 200);
+            all[pc].control.stall_cycles = (uint8_t)MIN(
+                own->control.stall_cycles - 1 + machine->units[TIMING_CONTROL].latency_cycles,
+                UINT8_MAX);
         if (!machine->gpu.register_banks || kernel->code[pc].fused || all[pc].pipe > TIMING_FP64)
             continue;
         count_bank_reads(kernel, &plan->ops[pc], before, &all[pc]);

@@ -1,82 +1,7 @@
 #include "sim/gpu/sm.h"
 
 #include "sim/gpu/prefetch.h"
-
-HOT_INLINE uint64_t entry_of(uint64_t cycle, Stall reason) {
-    return cycle << REASON_BITS | reason;
-}
-
-// A dependence counter is kept as the scoreboard entry of the last instruction to lower it.
-HOT_INLINE uint64_t *dependence_counter(const Sm *sm, Warp *warp, unsigned number) {
-    return &warp->scoreboard[sm->launch->plan->layout.scoreboard_entries - 1 - number];
-}
-
-HOT_INLINE void raise_counter(const Sm *sm, Warp *warp, unsigned bit, uint64_t until) {
-    if (!bit)
-        return;
-    uint64_t *counter = dependence_counter(sm, warp, lowest_bit(bit));
-    *counter = MAX(*counter, until);
-}
-
-// Whether the instruction is in a round of an unrolled loop that does not wait.
-HOT_INLINE bool is_unrolled_away(const Sm *sm, const WarpSlot *slot, uint32_t pc) {
-    return slot->round && sm->launch->hoisting[pc].rounds;
-}
-
-// Puts a warp to sleep until its next instruction has its operands, and not before `earliest`, a
-// scoreboard entry. One that can issue by `soonest` is marked ready at once.
-HOT_INLINE void schedule(Sm *sm, WarpSlot *slot, uint64_t earliest, uint64_t soonest) {
-    Warp *warp = sm_warp(sm, slot);
-    const Op *op = &sm->launch->plan->ops[warp->pc];
-    const Pacing *pacing = &sm->launch->pacing[warp->pc];
-    // A result also waits for the last write to its register, which could otherwise land after it.
-    uint64_t ready = scoreboard_operands(warp, op, MAX(earliest, warp->scoreboard[op->writes[0]]));
-    for (unsigned i = 1; i < op->write_count; i++)
-        ready = MAX(ready, warp->scoreboard[op->writes[i]]);
-    if (pacing->condition_cycles && !is_unrolled_away(sm, slot, warp->pc))
-        ready =
-            MAX(ready, scoreboard_operands(warp, op, 0) + entry_of(pacing->condition_cycles, 0));
-    FOR_EACH_BIT (number, pacing->control.waits_for)
-        ready = MAX(ready, *dependence_counter(sm, warp, number));
-    if (pacing->control.waits_for & slot->unanswered_counters)
-        ready = entry_of(UNANSWERED, STALL_MEMORY);
-
-    bool answered = ready >> REASON_BITS < UNANSWERED;
-    slot->ready_cycle = (answered ? ready : earliest) >> REASON_BITS;
-    slot->reason = ready & ((1 << REASON_BITS) - 1);
-    slot->status = answered ? WARP_SCHEDULED : WARP_UNANSWERED;
-    slot->pipe = pacing->pipe;
-    if (!answered)
-        return;
-    if (slot->ready_cycle <= soonest)
-        scheduler_mark_ready(&sm->schedulers[slot->scheduler], slot->rank, slot->pipe);
-    else
-        wheel_add(&sm->wheel, slot->ready_cycle, (unsigned)(slot - sm->slots), &slot->next_sleeper);
-}
-
-HOT_INLINE void wake_warps(Sm *sm, uint64_t cycle) {
-    for (unsigned link = wheel_take_list(&sm->wheel, cycle); link;) {
-        unsigned index = link - 1;
-        WarpSlot *slot = &sm->slots[index];
-        link = slot->next_sleeper;
-        if (slot->ready_cycle <= cycle)
-            scheduler_mark_ready(&sm->schedulers[slot->scheduler], slot->rank, slot->pipe);
-        else
-            wheel_add(&sm->wheel, slot->ready_cycle, index, &slot->next_sleeper);
-    }
-}
-
-// Makes a warp its scheduler's youngest.
-static void rank_warp(Sm *sm, WarpSlot *slot) {
-    Scheduler *scheduler = &sm->schedulers[slot->scheduler];
-    if (scheduler_is_full(scheduler)) {
-        scheduler_compact(scheduler);
-        for (unsigned rank = 0; rank < scheduler->ranks_used; rank++)
-            if (scheduler->warp_at[rank] != NO_WARP)
-                sm->slots[scheduler->warp_at[rank]].rank = (uint16_t)rank;
-    }
-    slot->rank = (uint16_t)scheduler_admit(scheduler, (unsigned)(slot - sm->slots), slot->place);
-}
+#include "sim/gpu/waiting.h"
 
 // Slots before a new block's first issue: the scheduler was waiting for its oldest warp, if it had
 // one.
@@ -108,18 +33,6 @@ HOT_INLINE void count_stalls(Sm *sm, Scheduler *scheduler, const WarpSlot *slot,
         profile[pc].stalls[slot->reason] += ready - first;
     profile[pc].stalls[slot->pipe >= TIMING_SHUFFLE ? STALL_MEMORY_BUSY : STALL_UNIT_BUSY] +=
         cycle - ready;
-}
-
-HOT_INLINE void update_shared_pipes(Sm *sm, bool sent_requests) {
-    uint64_t open = load_store_open_cycle(&sm->load_store);
-    sm->open_cycle[TIMING_SHUFFLE] = sm->open_cycle[PIPE_SHARED] = open;
-    if (sent_requests)
-        sm->open_cycle[PIPE_GLOBAL] = load_store_credit_cycle(&sm->load_store);
-    sm->open_cycle[PIPE_GLOBAL] = MAX(sm->open_cycle[PIPE_GLOBAL], open);
-}
-
-HOT_INLINE Stall stall_for_access(const Op *op) {
-    return op->space == SPACE_SHARED ? STALL_SHARED : STALL_MEMORY;
 }
 
 // Returns the result's scoreboard entry.
@@ -203,71 +116,6 @@ HOT_INLINE void raise_counters(Sm *sm, WarpSlot *slot, const Pacing *pacing, uin
                   entry_of(read, queues ? STALL_MEMORY_BUSY : STALL_DEPENDENCY));
 }
 
-static void release_warps(Sm *sm, unsigned place, uint64_t entry) {
-    size_t warps = sm->launch->plan->layout.warps;
-    for (WarpSlot *slot = &sm->slots[place * warps]; slot < &sm->slots[(place + 1) * warps]; slot++)
-        if (slot->status == WARP_BLOCKED && sm_warp(sm, slot)->active)
-            schedule(sm, slot, entry, 0);
-}
-
-static void retire_warp(Sm *sm, WarpSlot *slot, uint64_t cycle) {
-    slot->status = WARP_GONE;
-    sm->schedulers[slot->scheduler].warp_at[slot->rank] = NO_WARP;
-    sm->warp_cycles += cycle + 1 - slot->born_cycle;
-    if (sm_block(sm, slot->place)->live_threads)
-        return;
-    sm->occupied &= ~(UINT64_C(1) << slot->place);
-    *LOG_APPEND(&sm->departures, BlockEvent) =
-        (BlockEvent){.cycle = sm->stores.cycle, .sm = (uint16_t)sm->index, .place = slot->place};
-}
-
-// Counts the rounds of an unrolled loop. Returns the cycles until the warp's next issue.
-static unsigned branch_latency(const Sm *sm, WarpSlot *slot, const Op *op, bool taken) {
-    const SmLaunch *launch = sm->launch;
-    unsigned rounds = launch->hoisting ? launch->hoisting[op - launch->plan->ops].rounds : 0;
-    bool waits = taken && !(rounds && slot->round);
-    slot->round = taken && slot->round + 1U < rounds ? slot->round + 1 : 0;
-    return waits ? launch->machine->units[TIMING_CONTROL].latency_cycles : 1;
-}
-
-// Decides when a warp goes on after an instruction that steers it.
-static void follow_control(Sm *sm, WarpSlot *slot, const Executor *x, const Op *op,
-                           Counters *counters, uint64_t cycle) {
-    const GpuSpec *gpu = &sm->launch->machine->gpu;
-    Opcode opcode = op->instruction->opcode;
-    unsigned stall = sm->launch->pacing[op - x->plan->ops].control.stall_cycles;
-    uint64_t next = entry_of(cycle + stall, STALL_DEPENDENCY);
-    bool is_barrier = opcode == OP_BAR || opcode == OP_BAR_COUNT;
-    uint64_t arrival = cycle;
-    if (is_barrier)
-        arrival += port_book(&sm->barrier, cycle, ticks_from_cycles(gpu->barrier_warp_cycles));
-    uint64_t after_barrier = entry_of(arrival + gpu->barrier_latency_cycles, STALL_BARRIER);
-    counters->count[COUNT_DIVERGENT_BRANCHES] += (x->events & EVENT_DIVERGED) != 0;
-    unsigned latency = branch_latency(sm, slot, op, x->events & EVENT_TAKEN);
-    if (x->events & EVENT_TAKEN)
-        next = entry_of(cycle + stall - (stall == 1) + latency, STALL_BRANCH);
-    else if (is_barrier)
-        next = after_barrier;
-    else if (opcode == OP_MEMBAR)
-        next = entry_of(cycle + memory_system_latency(sm->load_store.memory), STALL_MEMORY);
-
-    if (x->events & EVENT_RELEASED)
-        release_warps(sm, slot->place, after_barrier);
-    // A warp that waits in a loop must not keep the one that it waits for from issuing.
-    if (x->events & EVENT_YIELDED) {
-        sm->schedulers[slot->scheduler].warp_at[slot->rank] = NO_WARP;
-        rank_warp(sm, slot);
-    }
-    if (x->warp->active) {
-        schedule(sm, slot, next, cycle + 1);
-    } else if (x->warp->live) {
-        slot->status = WARP_BLOCKED;
-        slot->reason = STALL_BARRIER;
-    } else {
-        retire_warp(sm, slot, cycle);
-    }
-}
-
 // Returns false after a fault.
 HOT_INLINE bool issue(Sm *sm, Workbench *bench, Scheduler *scheduler, unsigned rank,
                       uint64_t cycle) {
@@ -314,7 +162,7 @@ HOT_INLINE bool issue(Sm *sm, Workbench *bench, Scheduler *scheduler, unsigned r
         next = MAX(next, entry_of(there, STALL_MEMORY));
     }
     if (op->timing == TIMING_CONTROL || !warp->active)
-        follow_control(sm, slot, x, op, counters, cycle);
+        sm_follow_control(sm, slot, x, op, counters, cycle);
     else
         schedule(sm, slot, next, cycle + 1);
     if (slot->pipe == PIPE_GLOBAL && warp->active && mostly_misses_l1(&bench->profile[warp->pc]))
@@ -399,79 +247,4 @@ void sm_run(Sm *sm, Workbench *bench, uint64_t window_start, uint64_t end) {
         cycle = sm_cycle(sm, bench, cycle);
     }
     sm->next_cycle = cycle;
-}
-
-static void report_answer(const Sm *sm, const PendingLoad *load, uint64_t done_cycle) {
-    const Observer *observer = sm->launch->observer;
-    Answer answer = {load->cycle, done_cycle, sm->index, load->slot,
-                     load_store_went_to_dram(&sm->load_store, load->completion)};
-    observer->answered(observer->context, &answer);
-}
-
-static void receive_answers(Sm *sm) {
-    const Op *ops = sm->launch->plan->ops;
-    load_store_receive(&sm->load_store);
-    for (uint32_t i = 0; i < sm->loads.count; i++) {
-        const PendingLoad *load = LOG_ITEM(&sm->loads, PendingLoad, i);
-        WarpSlot *slot = &sm->slots[load->slot];
-        uint64_t cycle = load_store_completed(&sm->load_store, load->completion);
-        if (G_UNLIKELY(sm->launch->observer->answered) && load->completion.awaited_count)
-            report_answer(sm, load, cycle);
-        const Op *op = &ops[load->pc];
-        if (sm->launch->hoisting && !op->is_atomic)
-            cycle = hoisted_answer(&slot->hoisted, load->hoisted, cycle);
-        if (load->hoisted)
-            continue;
-        const Pacing *pacing = &sm->launch->pacing[load->pc];
-        uint64_t entry = entry_of(cycle + pacing->latency_cycles, stall_for_access(op));
-        scoreboard_write(sm_warp(sm, slot), op, entry);
-        raise_counter(sm, sm_warp(sm, slot), pacing->control.result_counter, entry);
-    }
-    for (uint32_t i = 0; i < sm->loads.count; i++) {
-        WarpSlot *slot = &sm->slots[LOG_ITEM(&sm->loads, PendingLoad, i)->slot];
-        slot->unanswered_counters = 0;
-        if (slot->status == WARP_UNANSWERED)
-            schedule(sm, slot, entry_of(slot->ready_cycle, STALL_MEMORY), 0);
-    }
-    sm->loads.count = 0;
-    load_store_forget(&sm->load_store);
-    store_buffer_empty(&sm->stores);
-    update_shared_pipes(sm, true);
-}
-
-static void start_block(Sm *sm, const BlockEvent *arrival) {
-    const Plan *plan = sm->launch->plan;
-    const GpuSpec *gpu = &sm->launch->machine->gpu;
-    Block *block = sm_block(sm, arrival->place);
-    block_start(plan, block, arrival->block);
-    sm->occupied |= UINT64_C(1) << arrival->place;
-    for (unsigned w = 0; w < plan->layout.warps; w++) {
-        unsigned index = arrival->place * plan->layout.warps + w;
-        WarpSlot *slot = &sm->slots[index];
-        uint64_t start = arrival->start_cycle + (uint64_t)(w * gpu->dispatch_warp_cycles);
-        *slot = (WarpSlot){
-            .ready_cycle = start,
-            .born_cycle = start,
-            .offset = (uint64_t)((char *)block_warp(plan, block, w) - sm->blocks),
-            .status = WARP_SCHEDULED,
-            .reason = STALL_IDLE,
-            .pipe = sm->launch->pacing->pipe,
-            .scheduler = (uint8_t)(index % gpu->schedulers),
-            .place = (uint8_t)arrival->place,
-        };
-        rank_warp(sm, slot);
-        wheel_add(&sm->wheel, slot->ready_cycle, index, &slot->next_sleeper);
-    }
-}
-
-void sm_receive(Sm *sm, uint64_t window_start) {
-    if (sm->launch->outgrows_host_cache)
-        prefetch_sm(sm);
-    if (sm->load_store.requests.count || sm->arrivals.count)
-        sm->next_cycle = window_start;
-    if (sm->load_store.requests.count)
-        receive_answers(sm);
-    for (uint32_t i = 0; i < sm->arrivals.count; i++)
-        start_block(sm, LOG_ITEM(&sm->arrivals, BlockEvent, i));
-    sm->arrivals.count = 0;
 }

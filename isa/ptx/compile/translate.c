@@ -8,7 +8,7 @@
 
 // A card's stack also holds the return addresses, and at least this much for each call. Frames here
 // are not ptxas's, so the stack is made larger than was asked for.
-enum { USUAL_STACK_BYTES = 1024, LEAST_CALL_BYTES = 8, STACK_MARGIN = 2 };
+enum { LEAST_CALL_BYTES = 8, STACK_MARGIN = 2 };
 
 enum { BLOCK_REGISTERS = 65536, BLOCK_THREAD_UNIT = 128, THREAD_REGISTER_UNIT = 8 };
 

@@ -2,7 +2,7 @@
 #include "isa/ptx/read/reader.h"
 
 // What a card sets aside at the start of each block's shared memory for cooperative groups.
-enum { RESERVED_SHARED_BYTES = 1024, MOST_WARPS = 64 };
+enum { MOST_WARPS = 64 };
 
 static Operand special(Special which) {
     return (Operand){.kind = OPERAND_SPECIAL, .index = which};

@@ -1,6 +1,6 @@
-// The CUDA programs that are too slow for the tests: the course suite, whose sums must be those of
-// a real H100 and whose estimated times must be near the exact ones; the untouched set, whose sums
-// must not depend on the route; and the maths library on the simulator.
+// The CUDA programs that are too slow for the tests: the validation cases, whose sums must be those
+// of a real H100 by every route and, in the tuning set, whose estimated times must be near the
+// exact ones; and the maths library on the simulator.
 #include "cuda_ref/recording.h"
 #include "sim/analysis/wording.h"
 #include "tests/bench/bench.h"

@@ -1632,6 +1632,7 @@ test_data = \
 	tests/data/fuzz/ptx/failure-inside-an-expansion-with-labels \
 	tests/data/fuzz/ptx/file-name-ending-in-backslash \
 	tests/data/fuzz/ptx/last-offset \
+	tests/data/fuzz/ptx/launch-bound-of-four-billion-threads \
 	tests/data/fuzz/ptx/negative-offset-in-parameter \
 	tests/data/fuzz/ptx/no-type \
 	tests/data/ptx_bits.cu \

@@ -104,7 +104,7 @@ static void build_kernel(Translation *translation, Kernel *kernel) {
     flow_analyse(kernel);
     // ptxas would spill rather than keep a block of the promised size from fitting.
     unsigned threads = translation->entry->entry.max_threads;
-    unsigned allowed = BLOCK_REGISTERS / (unsigned)round_up(MAX(threads, 1), BLOCK_THREAD_UNIT) /
+    unsigned allowed = (unsigned)(BLOCK_REGISTERS / round_up(MAX(threads, 1), BLOCK_THREAD_UNIT)) /
                        THREAD_REGISTER_UNIT * THREAD_REGISTER_UNIT;
     kernel->charged_registers = kernel->registers > allowed ? allowed : 0;
 }
